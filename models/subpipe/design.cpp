@@ -1,0 +1,90 @@
+// The catalog entry of the sub-pipelined core: its options, names and labels.
+#include <algorithm>
+
+#include "engine/native.hpp"
+#include "engine/options.hpp"
+#include "subpipe/core.hpp"
+#include "support/text.hpp"
+
+namespace aesim::subpipe {
+namespace {
+
+DesignInfo describe(Options& options) {
+  const int k = options.key_bits();
+  const char* cuts = k == 128 ? "sub+shift+mix" : k == 192 ? "in+sub+shift+mix" : "sub+mix";
+  const char* input_reg = k == 192 ? "on" : "off";
+  const bool paper_cuts =
+      options.subset("cuts", {"in", "sub", "shift", "mix"}, cuts,
+                     "registers inside a round: before SubBytes, and after each step") == cuts;
+  const bool paper_input = options.choice("input_reg", {"on", "off"}, input_reg,
+                                          "a register after the first key XOR") == input_reg;
+  DesignInfo design;
+  design.summary = "unrolled and sub-pipelined, with a new key for every block";
+  design.paper =
+      "Tran Sy Nam, Luong The Dung and Nguyen Van Long, \"A High Throughput, Low Latency 105 Gbps "
+      "Four-Pipeline Stage AES\"";
+  design.device = "Virtex-7 xc7vx690t";
+  design.clock_mhz = k == 128 ? 826 : k == 192 ? 689 : 740;
+  design.paper_key_bits = {128, 192, 256};
+  design.modes = {Mode::ecb, Mode::cbc, Mode::ctr};
+  design.assumptions = {
+      "The ports and the valid/ready handshake.",
+      "The first key XOR is combinational, and a round always ends in a register.",
+      "The first register inside a round holds P0..P3 and SubWord; later ones hold the new key."};
+  if (k == 192) {
+    design.assumptions.emplace_back(
+        "The paper gives AES-192 four stages a round and 61 cycles, but 61 is 12 x 5 + 1. The "
+        "default has five stages and an input register, to fit the 61.");
+  }
+  if (!paper_cuts || !paper_input) {
+    design.assumptions.emplace_back(
+        "These register positions are not the paper's, but its clock is kept: real hardware would "
+        "have another.");
+  }
+  return design;
+}
+
+}  // namespace
+
+std::vector<CatalogEntry> designs() { return {{"subpipe", describe, Native<Core>::make}}; }
+
+Shape shape_of(const DesignInfo& design) {
+  const std::vector<std::string> cuts = split(design.option("cuts"), '+');
+  const auto has = [&](const char* name) { return std::ranges::count(cuts, name) != 0; };
+  return {design.key_bits, design.option("input_reg") == "on", has("in"), has("sub"), has("shift"),
+          has("mix")};
+}
+
+void Core::declare_ports(Declarations in, Inputs& inputs, Declarations out,
+                         Outputs& outputs) const {
+  declare_stream_ports(in, inputs, out, outputs);
+  in.add("in_key", shape.key_bits, inputs.in_key, "the cipher key, taken with each block");
+}
+
+void Core::declare(Declarations registers) {
+  control.declare(registers.scope("control"));
+  round0.declare(registers.scope("round", 0), shape);
+  for (int r = 1; r <= shape.rounds(); ++r)
+    round[r - 1].declare(registers.scope("round", r), shape);
+}
+
+Labels Core::labels() const {
+  Labels labels;
+  int stage = 0;
+  const auto visit = [&](bool present, int r, const char* name, int value_round, Step step) {
+    if (!present || !control.holds_block(stage++)) return;
+    const int age = static_cast<int>(labels.size());
+    labels.push_back({"round" + std::to_string(r) + "." + name, value_round, step, age});
+  };
+  visit(shape.input_reg, 0, "state", 0, Step::add_round_key);
+  for (int r = 1; r <= shape.rounds(); ++r) {
+    visit(shape.in, r, "in", r - 1, Step::add_round_key);
+    visit(shape.sub, r, "sub", r, Step::sub_bytes);
+    visit(shape.shift, r, "shift", r, Step::shift_rows);
+    visit(shape.mix, r, "mix", r, r == shape.rounds() ? Step::shift_rows : Step::mix_columns);
+    visit(true, r, "state", r, Step::add_round_key);
+  }
+  return labels;
+}
+
+}  // namespace aesim::subpipe

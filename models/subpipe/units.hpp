@@ -1,0 +1,117 @@
+// The units of Nam, Dung and Long's sub-pipelined core. See docs/designs/subpipe.md.
+#pragma once
+
+#include "engine/field.hpp"
+#include "primitives/key_window.hpp"
+
+namespace aesim::subpipe {
+
+/// Where the registers are: the choice that the paper's Algorithm 1 makes.
+struct Shape {
+  int key_bits = 128;
+  bool input_reg = false;
+  bool in = false;  // before SubBytes
+  bool sub = true;  // after each of the three steps
+  bool shift = true;
+  bool mix = true;
+
+  constexpr int rounds() const { return round_count(key_bits); }
+  constexpr int stages_a_round() const { return 1 + int{in} + int{sub} + int{shift} + int{mix}; }
+  constexpr int stages() const { return int{input_reg} + rounds() * stages_a_round(); }
+  // The first register inside a round cuts the key schedule at P0..P3. Later ones hold the new key.
+  constexpr bool holds_p() const { return sub || shift || mix; }
+  constexpr bool key_at_shift() const { return shift && sub; }
+  constexpr bool key_at_mix() const { return mix && (sub || shift); }
+
+  bool operator==(const Shape&) const = default;
+};
+
+/// What passes from round to round: a block and the key that travels with it.
+struct Slot {
+  Block state;
+  KeyWindow key;
+  bool operator==(const Slot&) const = default;
+};
+
+/// A pipeline register that a shape may leave out: returns what the next stage sees.
+template <class T>
+T cut(bool present, T& reg, const T& next) {
+  if (!present) return next;
+  const T held = reg;
+  reg = next;
+  return held;
+}
+
+/// As cut(), for a register of which an AES-128 core has only the first half.
+inline KeyWindow cut_key(bool present, KeyWindow& reg, const KeyWindow& next, Shape shape) {
+  return {cut(present, reg.head, next.head),
+          cut(present && shape.key_bits > 128, reg.tail, next.tail)};
+}
+
+/// The first key XOR, and the optional register after it.
+struct InitialRound {
+  Slot held;
+
+  void declare(Declarations reg, Shape shape) {
+    if (!shape.input_reg) return;
+    reg.add("state", 128, held.state, "the block after the first key XOR");
+    reg.add("key", shape.key_bits, held.key, "its cipher key");
+  }
+
+  Slot output(Shape shape, Block data, const KeyWindow& key) const {
+    return shape.input_reg ? held : Slot{data ^ key.head, key};
+  }
+
+  void clock(Shape shape, Block data, const KeyWindow& key) {
+    if (shape.input_reg) held = {data ^ key.head, key};
+  }
+};
+
+/// One round and its step of the key schedule.
+struct Round {
+  Block in, sub, shift, mix, state;
+  Block p, key_tail;
+  Word subword;
+  KeyWindow key_in, key_shift, key_mix, key;
+
+  void declare(Declarations reg, Shape shape) {
+    const int k = shape.key_bits;
+    if (shape.in) reg.add("in", 128, in, "the state before SubBytes");
+    if (shape.sub) reg.add("sub", 128, sub, "the state after SubBytes");
+    if (shape.shift) reg.add("shift", 128, shift, "the state after ShiftRows");
+    if (shape.mix) reg.add("mix", 128, mix, "the state after MixColumns (none in the last round)");
+    reg.add("state", 128, state, "the state after AddRoundKey");
+    if (shape.in) reg.add("key_in", k, key_in, "the last round's key window");
+    if (shape.holds_p()) {
+      reg.add("p", 128, p, "P0..P3: the new key words without their SubWord");
+      reg.add("subword", 32, subword, "SubWord(RotWord(K3))");
+      if (k > 128) reg.add("key_tail", k - 128, key_tail, "the words that stay in the window");
+    }
+    if (shape.key_at_shift()) reg.add("key_shift", k, key_shift, "the new window, beside shift");
+    if (shape.key_at_mix()) reg.add("key_mix", k, key_mix, "the new window, beside mix");
+    reg.add("key", k, key, "the new key window, beside state");
+  }
+
+  Slot output(Shape shape) const {
+    return {state, {key.head, shape.key_bits > 128 ? key.tail : Block{}}};
+  }
+
+  void clock(auto isa, Shape shape, int number, const Slot& from) {
+    const KeyStep step = key_step(shape.key_bits, number);
+    KeyWindow k = cut_key(shape.in, key_in, from.key, shape);
+    k = finish_window(cut(shape.holds_p() && shape.key_bits > 128, key_tail, k.tail),
+                      cut(shape.holds_p(), p, p_words(k, step)),
+                      cut(shape.holds_p(), subword, sub_word(isa, sub_word_input(k, step))), step);
+    k = cut_key(shape.key_at_shift(), key_shift, k, shape);
+    k = cut_key(shape.key_at_mix(), key_mix, k, shape);
+    cut_key(true, key, k, shape);
+
+    Block s = cut(shape.in, in, from.state);
+    s = cut(shape.sub, sub, sub_bytes(isa, s));
+    s = cut(shape.shift, shift, shift_rows(isa, s));
+    s = cut(shape.mix, mix, number == shape.rounds() ? s : mix_columns(isa, s));
+    state = s ^ k.head;
+  }
+};
+
+}  // namespace aesim::subpipe

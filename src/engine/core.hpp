@@ -1,0 +1,59 @@
+// What a family writes for each design. A *core* is a plain struct of units:
+//
+//   struct Core {
+//     struct Inputs { bool rst; ... };                  // a member for each port
+//     struct Outputs { ...; Activity activity; };
+//     explicit Core(const DesignInfo&);
+//     void declare_ports(Declarations in, Inputs&, Declarations out, Outputs&) const;
+//     void declare(Declarations registers);             // each unit under its own scope
+//     Outputs outputs(auto isa, const Inputs&) const;   // the native wiring: before an edge,
+//     void clock(auto isa, const Inputs&);              // and at it
+//     Labels labels() const;
+//   };
+//
+// Units never look at `rst`: after an edge with it high, the engine loads the reset values that
+// they declared. So data registers follow their ordinary logic during a reset.
+#pragma once
+
+#include <vector>
+
+#include "engine/activity.hpp"
+#include "engine/field.hpp"
+#include "engine/labels.hpp"
+
+namespace aesim {
+
+/// A core and its two port bundles, which is all the memory that the fields point into.
+template <class Core>
+struct CoreState {
+  Core core;
+  typename Core::Inputs in{};
+  typename Core::Outputs out{};
+
+  explicit CoreState(const DesignInfo& design) : core(design) {}
+
+  std::vector<Field> declare() {
+    std::vector<Field> fields;
+    std::vector<Field> outputs;
+    Declarations inputs(fields, SignalKind::input);
+    inputs.add("rst", 1, in.rst, "synchronous reset, active high");
+    core.declare_ports(inputs, in, Declarations(outputs, SignalKind::output), out);
+    fields.insert(fields.end(), outputs.begin(), outputs.end());
+    core.declare(Declarations(fields, SignalKind::reg));
+    return fields;
+  }
+};
+
+/// The six ports that every streaming design has.
+template <class Inputs, class Outputs>
+void declare_stream_ports(Declarations in, Inputs& inputs, Declarations out, Outputs& outputs) {
+  constexpr int kWidth = 8 * sizeof inputs.in_data;
+  in.add("in_valid", 1, inputs.in_valid, "a word is offered");
+  in.add("in_data", kWidth, inputs.in_data, "the offered word");
+  in.add("out_ready", 1, inputs.out_ready, "the output word may be delivered");
+  out.add("in_ready", 1, outputs.in_ready, "an offered word is accepted at this edge");
+  out.add("out_valid", 1, outputs.out_valid, "a word is on out_data");
+  out.add("out_data", kWidth, outputs.out_data, "the output word");
+}
+
+}  // namespace aesim

@@ -1,0 +1,60 @@
+#include "engine/engine.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace aesim {
+
+bool Engine::has(std::string_view name) const {
+  return std::ranges::find(fields_, name, &Field::name) != fields_.end();
+}
+
+void Engine::clear_inputs() {
+  for (const Field& input : fields_) {
+    if (input.kind == SignalKind::input) std::memset(input.data, 0, input.size());
+  }
+}
+
+void Engine::reset() {
+  clear_inputs();
+  std::uint8_t& rst = *field("rst").data;
+  rst = 1;
+  tick();
+  rst = 0;
+}
+
+void Engine::poke(const Field& reg, const Bits& value) {
+  if (reg.kind != SignalKind::reg) throw Error("'" + reg.name + "' is a port, not a register");
+  reg.write(value);
+  republish();
+}
+
+Moved Engine::burst(ByteView in, std::span<std::uint8_t> out) {
+  const Field& in_data = field("in_data");
+  const Field& out_data = field("out_data");
+  std::uint8_t& in_valid = *field("in_valid").data;
+  const std::uint8_t& in_ready = *field("in_ready").data;
+  const std::uint8_t& out_valid = *field("out_valid").data;
+  const std::size_t word = in_data.size();
+  *field("out_ready").data = 1;
+  in_valid = 1;
+  Moved moved;
+  for (int idle = 0; moved.in < in.size() && moved.out < out.size() && idle < kStuckTicks; ++idle) {
+    std::memcpy(in_data.data, &in[moved.in], word);
+    const std::uint64_t cycle = counters().cycles;
+    tick();
+    if (counters().cycles == cycle) continue;
+    if (out_valid != 0) {
+      std::memcpy(&out[moved.out], out_data.data, word);
+      moved.out += word;
+    }
+    if (in_ready != 0) {
+      moved.in += word;
+      idle = 0;
+    }
+  }
+  in_valid = 0;
+  return moved;
+}
+
+}  // namespace aesim

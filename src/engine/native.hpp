@@ -1,0 +1,92 @@
+// The native engine: a core stepped with no simulation kernel.
+#pragma once
+
+#include <cstring>
+#include <memory>
+
+#include "engine/core.hpp"
+#include "engine/engine.hpp"
+
+namespace aesim {
+
+template <class Core>
+class Native final : public Engine {
+ public:
+  Native(const DesignInfo& design, Isa isa) : Engine(design), state_(design), isa_(isa) {
+    fields_ = state_.declare();
+  }
+
+  static std::unique_ptr<Engine> make(const DesignInfo& design, Isa isa) {
+    return std::make_unique<Native>(design, isa);
+  }
+
+  void settle() override {
+    with_isa(isa_, [this](auto isa) { state_.out = state_.core.outputs(isa, state_.in); });
+  }
+
+  void tick() override {
+    run({}, {});
+    if (!state_.in.rst) return;
+    for (const Field& field : fields_) field.apply_reset();
+  }
+
+  Moved burst(ByteView in, std::span<std::uint8_t> out) override {
+    if constexpr (kStreams) {
+      if (in.empty() || out.empty()) return {};
+      if (!state_.in.rst) {
+        state_.in.in_valid = state_.in.out_ready = true;
+        const Moved moved = run(in, out);
+        state_.in.in_valid = false;
+        return moved;
+      }
+    }
+    return Engine::burst(in, out);
+  }
+
+  Labels labels() const override { return state_.core.labels(); }
+  Meter& meter() override { return meter_; }
+
+ private:
+  static constexpr bool kStreams = requires(typename Core::Inputs in) { in.in_data; };
+
+  /// A burst, or one tick if `in` is empty. Both share this loop, so the code that is tested tick
+  /// by tick is the code that is timed.
+  Moved run(ByteView in, std::span<std::uint8_t> out) {
+    return with_isa(isa_, [this, in, out](auto isa) {
+      auto& [core, inputs, outputs] = state_;
+      Moved moved;
+      for (int idle = 0; idle < kStuckTicks; ++idle) {
+        if constexpr (kStreams) {
+          if (!in.empty()) copy_word(&inputs.in_data, &in[moved.in]);
+        }
+        const auto before = core.outputs(isa, inputs);
+        core.clock(isa, inputs);
+        meter_.count(before.activity, inputs.rst);
+        outputs = before;
+        if (in.empty()) break;
+        if constexpr (kStreams) {
+          if (!before.activity.cycle_end) continue;
+          if (before.out_valid) moved.out += copy_word(&out[moved.out], &before.out_data);
+          if (before.in_ready) {
+            moved.in += sizeof inputs.in_data;
+            idle = 0;
+          }
+          if (moved.in == in.size() || moved.out == out.size()) break;
+        }
+      }
+      return moved;
+    });
+  }
+
+  static std::size_t copy_word(void* to, const void* from) {
+    constexpr std::size_t kSize = sizeof(Core::Inputs::in_data);
+    std::memcpy(to, from, kSize);
+    return kSize;
+  }
+
+  CoreState<Core> state_;
+  Meter meter_;
+  Isa isa_;
+};
+
+}  // namespace aesim

@@ -1,0 +1,15 @@
+// Snapshots: text made from the field table alone. The format is in docs/library.md.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/engine.hpp"
+
+namespace aesim {
+
+std::string save_snapshot(Engine& engine);
+/// Throws Error, and changes nothing, unless the text is a whole snapshot of this design.
+void load_snapshot(Engine& engine, std::string_view text);
+
+}  // namespace aesim

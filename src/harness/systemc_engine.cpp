@@ -1,0 +1,64 @@
+// The SystemC engine: a SystemcModule in a kernel of its own, driven only through its ports.
+#include <deque>
+
+#include "aesim/systemc.hpp"
+#include "harness/engines.hpp"
+#include "harness/kernel.hpp"
+#include "systemc/circuit.hpp"
+
+namespace aesim {
+
+class SystemcEngine final : public Engine {
+ public:
+  SystemcEngine(const DesignInfo& design, Isa isa)
+      : Engine(design), module_("dut", design, static_cast<int>(isa)), circuit_(*module_.circuit_) {
+    module_.clk(clk_);
+    fields_ = circuit_.fields();
+    for (std::size_t i = 0; fields_[i].kind != SignalKind::reg; ++i) {
+      Field& port = fields_[i];
+      port.data = port_memory_.emplace_back(port.size()).data();
+      auto& ends = port.kind == SignalKind::input ? inputs_ : outputs_;
+      ends.push_back(circuit_.pin(circuit_.fields()[i]).connect(port.data));
+    }
+  }
+  ~SystemcEngine() override { kernel_.enter(); }
+
+  void settle() override {
+    kernel_.enter();
+    clk_.write(false);
+    for (const auto& input : inputs_) input->transfer();
+    sc_core::sc_start(step_);
+    for (const auto& output : outputs_) output->transfer();
+  }
+
+  void tick() override {
+    settle();
+    clk_.write(true);
+    sc_core::sc_start(step_);
+  }
+
+  Labels labels() const override { return circuit_.labels(); }
+  Meter& meter() override { return circuit_.meter(); }
+
+ private:
+  void republish() override {
+    kernel_.enter();
+    circuit_.republish();
+  }
+
+  Kernel kernel_;
+  sc_core::sc_time step_{1, sc_core::SC_NS};  // the models have no delays, so any step will do
+  sc_core::sc_signal<bool> clk_{"clk"};
+  SystemcModule module_;
+  Circuit& circuit_;
+  std::deque<Bytes> port_memory_;
+  std::vector<std::unique_ptr<Converter>> inputs_;
+  std::vector<std::unique_ptr<Converter>> outputs_;
+};
+
+std::unique_ptr<Engine> make_engine(EngineKind kind, const DesignInfo& design, Isa isa) {
+  if (kind == EngineKind::native) return make_native(design, isa);
+  return std::make_unique<SystemcEngine>(design, isa);
+}
+
+}  // namespace aesim

@@ -1,0 +1,42 @@
+#include "systemc/unit_module.hpp"
+
+#include "systemc/circuit.hpp"
+
+namespace aesim {
+
+UnitModule::UnitModule(const sc_core::sc_module_name& name, Circuit& circuit,
+                       const std::function<void(UnitModule&)>& build)
+    : sc_module(name), isa_(circuit.isa()) {
+  clk_(circuit.clk());
+  rst_(circuit.rst());
+  const std::string prefix = circuit.path_of(*this) + ".";
+  for (const Field& field : circuit.fields()) {
+    if (!field.name.starts_with(prefix)) continue;
+    ++register_count_;
+    if (field.reset) control_registers_.push_back(&field);
+  }
+  build(*this);
+
+  if (!at_edge_.empty()) {
+    SC_METHOD(edge);
+    sensitive << clk_.pos();
+    dont_initialize();
+  }
+  SC_METHOD(settle);
+  sensitive << circuit.poked();
+  for (sc_core::sc_port_base* port : combinational_) sensitive << *port;
+}
+
+void UnitModule::edge() {
+  for (const auto& logic : at_edge_) logic();
+  if (!control_registers_.empty() && rst_.read()) {
+    for (const Field* reg : control_registers_) reg->apply_reset();
+  }
+  settle();
+}
+
+void UnitModule::settle() {
+  for (const auto& output : outputs_) output();
+}
+
+}  // namespace aesim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+
+#include "systemc/compat.hpp"
+
+namespace aesim {
+
+/// Gives any comparable struct what sc_signal asks of its type.
+template <class T>
+struct Carried {
+  T value{};
+
+  bool operator==(const Carried&) const = default;
+  friend std::ostream& operator<<(std::ostream& out, const Carried&) { return out << "(bundle)"; }
+  // Traces come from the field table, which has every register that a wire can carry.
+  friend void sc_trace(sc_core::sc_trace_file*, const Carried&, const std::string&) {}
+};
+
+/// A bundle of wires between two units. Only UnitModule::drives writes one.
+template <class T>
+using Wire = sc_core::sc_signal<Carried<T>, sc_core::SC_UNCHECKED_WRITERS>;
+
+}  // namespace aesim

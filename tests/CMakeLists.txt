@@ -1,0 +1,13 @@
+find_package(Catch2 REQUIRED)
+
+aesim_glob(sources tests/support/*.cpp tests/*/*_test.cpp)
+add_executable(aesim-tests ${sources})
+aesim_own(aesim-tests ${CMAKE_CURRENT_SOURCE_DIR}/support/catch.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_include_directories(aesim-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(aesim-tests PRIVATE aesim_tools Catch2::Catch2)
+# The code under test is in the libraries; unoptimised tests build in a third of the time.
+target_compile_options(aesim-tests PRIVATE -O0)
+
+include(Catch)
+catch_discover_tests(aesim-tests)
