@@ -1,2 +1,3 @@
 // The catalog: one line for each folder of models/. CMake reads it too.
+AESIM_FAMILY(lut_ring)
 AESIM_FAMILY(subpipe)
