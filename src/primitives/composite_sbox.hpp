@@ -119,6 +119,25 @@ AESIM_AESNI inline Block multiply(Aesni, Block hl, Block e) {
   const Block h = nibbles::high(hl);
   return {nibbles::multiply(h, e).words << 4 | nibbles::multiply(h ^ nibbles::low(hl), e).words};
 }
+
+// Four S-boxes are still faster in a quarter of a vector than a byte at a time.
+
+template <const ByteTable& Map>
+AESIM_AESNI Word apply(Aesni isa, Word x) {
+  return apply<Map>(isa, Block::of(x, {}, {}, {})).word(0);
+}
+
+AESIM_AESNI inline Word norm(Aesni isa, Word hl) {
+  return norm(isa, Block::of(hl, {}, {}, {})).word(0);
+}
+
+AESIM_AESNI inline Word invert(Aesni isa, Word d) {
+  return invert(isa, Block::of(d, {}, {}, {})).word(0);
+}
+
+AESIM_AESNI inline Word multiply(Aesni isa, Word hl, Word e) {
+  return multiply(isa, Block::of(hl, {}, {}, {}), Block::of(e, {}, {}, {})).word(0);
+}
 #endif
 
 /// The isomorphism; for the inverse S-box, the inverse affine map comes first.
