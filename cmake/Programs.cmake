@@ -2,9 +2,31 @@
 
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
-aesim_glob(sources src/harness/*.cpp src/judge/*.cpp)
+aesim_glob(sources src/harness/*.cpp src/judge/*.cpp src/io/*.cpp src/report/*.cpp src/trace/*.cpp
+  src/traffic/*.cpp src/vectors/*.cpp src/cli/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(aesim_tools STATIC ${sources})
-aesim_own(aesim_tools <filesystem> <fmt/format.h>)
-target_link_libraries(aesim_tools PUBLIC aesim_systemc fmt::fmt Threads::Threads OpenSSL::Crypto)
+aesim_own(aesim_tools <filesystem> <fmt/format.h> <variant>)
+target_compile_definitions(aesim_tools PRIVATE AESIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(aesim_tools
+  PUBLIC aesim_systemc fmt::fmt
+  PRIVATE OpenSSL::Crypto CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+
+# Nothing in these is on a hot path, and optimising them would be much of the build's time.
+aesim_glob(cold src/cli/*.cpp src/report/*.cpp bench/bench_*.cpp)
+set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Og)
+
+function(aesim_program name)
+  aesim_glob(sources ${ARGN})
+  add_executable(${name} ${sources})
+  aesim_own(${name})
+  target_link_libraries(${name} PRIVATE aesim_tools)
+endfunction()
+
+aesim_program(aesim src/cli/main.cpp)
+aesim_program(aesim-bench bench/bench_*.cpp)
+aesim_program(aesim-speed bench/speed_*.cpp)

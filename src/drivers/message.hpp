@@ -20,7 +20,7 @@ struct Message {
   Bytes iv;   // CBC's IV, CTR's whole first counter block, or GCM's IV of any length
   Bytes aad;  // GCM only, as are the next two
   Bytes tag;  // when decrypting, the tag to check
-  std::size_t tag_bytes = 16;  // when encrypting, how much of the tag is kept
+  std::uint64_t tag_bytes = 16;  // when encrypting, how much of the tag is kept
 
   std::size_t tag_size() const { return decrypt ? tag.size() : tag_bytes; }
 };

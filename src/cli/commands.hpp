@@ -1,0 +1,13 @@
+// The commands of `aesim`, each in a file of its own.
+#pragma once
+
+#include "cli/arguments.hpp"
+
+namespace aesim::cli {
+
+NamedCommand list_command();
+NamedCommand describe_command();
+NamedCommand run_command();
+NamedCommand verify_command();
+
+}  // namespace aesim::cli

@@ -1,0 +1,12 @@
+#include "cli/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace aesim::cli;
+  std::vector<NamedCommand> commands;
+  commands.push_back(list_command());
+  commands.push_back(describe_command());
+  commands.push_back(run_command());
+  commands.push_back(verify_command());
+  return run_program("aesim", "A cycle-accurate simulator of AES hardware architectures.",
+                     std::move(commands), argc, argv);
+}

@@ -1,0 +1,45 @@
+#include "cli/message_options.hpp"
+
+#include "drivers/driver.hpp"
+#include "engine/options.hpp"
+
+namespace aesim::cli {
+
+void ModeOptions::declare(Arguments& arguments) {
+  arguments.parsed(
+      "--mode", "ecb|cbc|ctr|gcm", [this](const std::string& text) { mode = parse_mode(text); },
+      "default ecb, or gcm on a GCM design");
+  arguments.flag("--decrypt", decrypt, "decrypt instead of encrypting");
+}
+
+void MessageOptions::declare(Arguments& arguments) {
+  arguments.hex("--key", fields.key, "16, 24 or 32 bytes; sets the design's key size");
+  arguments.hex("--iv", fields.iv, "CBC's IV, CTR's first counter block, or GCM's IV");
+  arguments.hex("--aad", fields.aad, "GCM's additional authenticated data");
+  arguments.hex("--tag", fields.tag, "the tag that GCM decryption checks");
+  arguments.number("--tag-bytes", fields.tag_bytes, 4, 16,
+                   "how much of its tag GCM encryption keeps (default 16)");
+  arguments.excludes("--tag", {"--tag-bytes"});
+}
+
+Message MessageOptions::message(const ModeOptions& mode, Mode default_mode) const {
+  Message result = fields;
+  result.mode = mode.mode.value_or(default_mode);
+  result.decrypt = mode.decrypt;
+  if (result.mode == Mode::gcm && !result.decrypt && !result.tag.empty()) {
+    throw Error("--tag is checked only with --decrypt; encryption makes its own tag");
+  }
+  if (result.mode != Mode::gcm && result.tag_bytes != kBlockBytes) {
+    throw Error("--tag-bytes is only for gcm");
+  }
+  check_message(result);
+  return result;
+}
+
+DesignInfo design_for(const std::string& design, const Message& message) {
+  DesignInfo info = describe_for_key(design, static_cast<int>(8 * message.key.size()));
+  check_fits(info, message);
+  return info;
+}
+
+}  // namespace aesim::cli

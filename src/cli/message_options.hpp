@@ -1,0 +1,32 @@
+// The options that describe one message, for every command that takes one.
+#pragma once
+
+#include <optional>
+
+#include "cli/arguments.hpp"
+#include "drivers/message.hpp"
+
+namespace aesim::cli {
+
+/// --mode and --decrypt.
+struct ModeOptions {
+  std::optional<Mode> mode;
+  bool decrypt = false;
+
+  void declare(Arguments& arguments);
+};
+
+/// --key, --iv, --aad, --tag and --tag-bytes.
+struct MessageOptions {
+  Message fields;
+
+  void declare(Arguments& arguments);
+  /// The checked message. Without --mode, it is in `default_mode`.
+  Message message(const ModeOptions& mode, Mode default_mode) const;
+};
+
+/// The design for this message: its key size is the key's, unless the string says otherwise.
+/// Throws Error if the design cannot do the message.
+DesignInfo design_for(const std::string& design, const Message& message);
+
+}  // namespace aesim::cli

@@ -1,0 +1,180 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/message_options.hpp"
+#include "io/input_file.hpp"
+#include "judge/checked_driver.hpp"
+#include "report/bench_tables.hpp"
+#include "trace/flips.hpp"
+#include "trace/vcd_writer.hpp"
+
+namespace aesim::cli {
+namespace {
+
+/// The output is held in a file until the tag and OpenSSL have had their say.
+struct ToFile : Sink {
+  explicit ToFile(OutputFile& output) : file(output) {}
+  void data(ByteView text) override { file.write(text); }
+  void done(const Outcome& latest) override { outcome = latest; }
+
+  OutputFile& file;
+  std::optional<Outcome> outcome;
+};
+
+struct Verdict {
+  std::optional<Outcome> outcome;  // none if an upset design never ended the message
+  Measurement measured;
+  std::optional<std::string> failure;
+  bool releases_text = false;
+};
+
+class Run final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.text("design", "DESIGN", design_, "ID[:option=value,...]; see 'aesim list'");
+    message_.declare(arguments);
+    arguments.hex("--in", in_, "the text");
+    arguments.text("--in-file", "F", in_file_, "the text as raw bytes, of any size; - is stdin");
+    arguments.text("--out-file", "F", out_file_, "write the output here, as raw bytes");
+    mode_.declare(arguments);
+    arguments.text("--vcd", "F", vcd_, "write every port and register as a waveform");
+    arguments.list("--flip", "REG:BIT@TICK", flips_, "invert a bit just after that edge");
+    arguments.engine(engine_);
+    arguments.format(format_, false);
+    arguments.require("design");
+    arguments.require("--key");
+    arguments.excludes("--in", {"--in-file"});
+  }
+
+  int run(const Arguments& arguments) override {
+    const DesignInfo as_named = describe(design_);
+    const Mode mode = mode_.mode.value_or(as_named.modes.front());
+    if (const auto reason = why_unsupported(as_named, mode, mode_.decrypt)) {
+      throw Error(as_named.name + " " + *reason);
+    }
+    const Message message = message_.message(mode_, mode);
+    const DesignInfo design = design_for(design_, message);
+    if (!arguments.given("--in") && in_file_.empty()) {
+      throw Error("give the text with --in or --in-file; --in '' is an empty one");
+    }
+    check_distinct({in_file_}, {out_file_, vcd_});
+    if (!in_file_.empty()) input_.emplace(in_file_);
+    check_text_size(mode, input_ ? input_->size().value_or(0) : in_.size());
+    const auto output = out_file_.empty() ? std::make_unique<OutputFile>()
+                                          : std::make_unique<OutputFile>(out_file_);
+
+    const Verdict verdict = simulate(design, message, *output);
+    if (verdict.releases_text && !out_file_.empty()) output->commit();
+    report(design, message, verdict,
+           verdict.releases_text && out_file_.empty() ? &*output : nullptr);
+    if (verdict.failure) say("aesim: " + *verdict.failure);
+    return verdict.failure ? kCheckFailed : kAllWell;
+  }
+
+ private:
+  Verdict simulate(const DesignInfo& design, const Message& message, OutputFile& output) {
+    const auto engine = make_engine(engine_, design);
+    Flips flips(*engine, flips_);
+    std::optional<OutputFile> vcd_file;
+    std::optional<VcdWriter> vcd;
+    std::vector<TickObserver*> observers;
+    if (!flips_.empty()) observers.push_back(&flips);
+    if (!vcd_.empty()) observers.push_back(&vcd.emplace(*engine, vcd_file.emplace(vcd_)));
+
+    Testbench bench(*engine, {}, observers);
+    ToFile sink(output);
+    CheckedDriver driver(bench, &sink);
+    Verdict verdict;
+    try {
+      driver.begin(message);
+      feed(driver);
+      driver.end();
+      driver.drain();
+      flips.check_all_done(*engine);
+      verdict.outcome = sink.outcome;
+      verdict.failure = driver.mismatch();
+    } catch (const ProtocolError& error) {
+      verdict.failure = error.what();
+    }
+    verdict.measured = bench.measurement();
+    if (!verdict.failure && verdict.outcome && !verdict.outcome->tag_ok) {
+      verdict.failure = "the tag is wrong, so the plaintext is withheld";
+    } else if (!verdict.failure && !driver.verified()) {
+      verdict.failure = "nothing was checked: the input is empty";
+      verdict.outcome.reset();
+    }
+    // A faulty ciphertext is what --flip is for. Plaintext that failed its check is never shown.
+    const bool authenticates = message.mode == Mode::gcm && message.decrypt;
+    verdict.releases_text = verdict.outcome && !(authenticates && verdict.failure);
+    output.flush();
+    if (vcd && vcd_file) {
+      vcd->finish(*engine);
+      vcd_file->commit();
+    }
+    return verdict;
+  }
+
+  void feed(Driver& driver) {
+    if (!input_) {
+      driver.update(in_);
+      return;
+    }
+    Progress progress("running");
+    const std::uint64_t total = input_->size().value_or(0);
+    Bytes buffer(std::size_t{1} << 16);
+    std::uint64_t done = 0;
+    for (ByteView piece; !(piece = input_->read(buffer)).empty();) {
+      driver.update(piece);
+      progress.show(done += piece.size(), total);
+    }
+  }
+
+  void report(const DesignInfo& design, const Message& message, const Verdict& verdict,
+              OutputFile* text) const {
+    const bool gcm = message.mode == Mode::gcm && verdict.outcome;
+    Value::Object result{
+        {"design", design.name},
+        {"mode", to_string(message.mode)},
+        {"decrypt", message.decrypt},
+        {"tag", gcm ? Value(to_hex(verdict.outcome->tag)) : Value()},
+        {"tag_ok", gcm && message.decrypt ? Value(verdict.outcome->tag_ok) : Value()},
+        {"cycles", verdict.outcome ? Value(verdict.measured.cycles) : Value()},
+        {"key_setup_cycles", verdict.measured.key_setup_cycles},
+        {"breakdown", breakdown(verdict.measured)},
+        {"verified", !verdict.failure}};
+    const bool json = format_ == Format::json;
+    if (json) print("{");
+    if (text != nullptr) {  // it may be of any size, so it is streamed around the formatter
+      print(json ? "\n  \"output\": \"" : "output            ");
+      text->read_back([](ByteView piece) { print(to_hex(piece)); });
+      print(json ? "\"," : "\n");
+    }
+    if (json) {
+      print(to_json(result).substr(1));
+      return;
+    }
+    for (const char* key : {"tag", "tag_ok", "cycles", "key_setup_cycles", "verified"}) {
+      const std::string value = Table::cell(result, {key, ""});
+      if (value != "-") print(fmt::format("{:18}{}\n", key, value));
+    }
+  }
+
+  std::string design_, in_file_, out_file_, vcd_;
+  MessageOptions message_;
+  ModeOptions mode_;
+  Bytes in_;
+  std::vector<std::string> flips_;
+  EngineKind engine_ = EngineKind::native;
+  Format format_ = Format::table;
+  std::optional<InputFile> input_;
+};
+
+}  // namespace
+
+NamedCommand run_command() {
+  return {"run", "Send one message through one design, checked by OpenSSL",
+          std::make_unique<Run>()};
+}
+
+}  // namespace aesim::cli

@@ -1,0 +1,47 @@
+#include "cli/traffic_options.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/options.hpp"
+
+namespace aesim::cli {
+
+void TrafficOptions::declare(Arguments& arguments) {
+  constexpr std::uint64_t kMostBlocks = 4'000'000'000;  // what one GCM message may hold
+  arguments.number(
+      "--blocks", fields_.blocks, 1, kMostBlocks,
+      fmt::format("blocks of text; packets repeat to make as many (default {})", fields_.blocks));
+  arguments.parsed(
+      "--key-bits", "128|192|256",
+      [this](const std::string& text) { key_bits_ = Options("key=" + text, 128).key_bits(); },
+      "the key size, for a design that names none");
+  arguments.text("--packets", "BYTES|imix|FILE", packets_,
+                 "one size, 7:4:1 of 64, 576 and 1500 bytes, or a file of sizes");
+  arguments.text("--column", "NAME|N", column_, "which column of that file has the sizes");
+  arguments.number("--aad-bytes", fields_.aad_bytes, 0, std::uint64_t{1} << 24,
+                   "AAD with each GCM message");
+  arguments.number("--rekey-every", fields_.rekey_every, 1, kMostBlocks,
+                   "a new key after this many packets, or blocks if there are no packets");
+  arguments.number("--stall", "P", fields_.stall, 0, 0.99,
+                   "the chance in each cycle of an input gap, and of back-pressure");
+  arguments.seed(fields_.seed);
+}
+
+Traffic TrafficOptions::traffic(const ModeOptions& mode) const {
+  Traffic result = fields_;
+  result.mode = mode.mode;
+  result.decrypt = mode.decrypt;
+  if (result.aad_bytes != 0 && result.mode.value_or(Mode::gcm) != Mode::gcm) {
+    throw Error("--aad-bytes is only for gcm");
+  }
+  if (!column_.empty() && packets_.empty()) throw Error("--column needs --packets FILE");
+  if (!packets_.empty()) result.lengths = read_lengths(packets_, column_);
+  return result;
+}
+
+DesignInfo TrafficOptions::design(const std::string& text) const {
+  return key_bits_ == 0 || names_key_size(text) ? describe(text)
+                                                : describe_for_key(text, key_bits_);
+}
+
+}  // namespace aesim::cli

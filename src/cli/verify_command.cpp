@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "report/verify_report.hpp"
+#include "vectors/vector_files.hpp"
+
+namespace aesim::cli {
+namespace {
+
+class Verify final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.list("path", "PATH", paths_, "NIST vector files, or folders of them");
+    arguments.require("path");
+    arguments.list("--design", "DESIGN", designs_, "may be repeated (default: every design)");
+    arguments.parsed(
+        "--mode", "ecb|cbc|ctr|gcm", [this](const std::string& text) { mode_ = parse_mode(text); },
+        "for files whose comment and name do not give it");
+    arguments.number("--jobs", jobs_, 1, 1024, "threads (default: all cores; SystemC uses one)");
+    arguments.engine(engine_);
+    arguments.format(format_, true);
+  }
+
+  int run(const Arguments& /*arguments*/) override {
+    if (designs_.empty()) designs_ = design_ids();
+    for (const std::string& design : designs_) describe(design);  // fail before the long read
+    const std::vector<VectorFile> files = read_vector_files(paths_, mode_);
+    for (const VectorFile& file : files) {
+      if (file.unusable != 0) {
+        say(fmt::format("{}: {} cases skipped: {}", file.path, file.unusable, file.why_unusable));
+      } else if (file.cases.empty()) {
+        say(file.path + ": it has no cases");
+      }
+    }
+    const Verification verification = [&] {
+      Progress progress("verifying");
+      return verify(files, designs_, engine_, jobs_,
+                    [&](std::uint64_t done, std::uint64_t total) { progress.show(done, total); });
+    }();
+    for (const std::string& line : failure_lines(verification)) say(line);
+    print(verify_report(verification, format_));
+    const Tally total = total_of(verification);
+    if (total.passed + total.failed == 0) say("aesim: nothing was checked");
+    return total.failed == 0 && total.passed != 0 ? kAllWell : kCheckFailed;
+  }
+
+ private:
+  std::vector<std::string> paths_, designs_;
+  std::optional<Mode> mode_;
+  std::uint64_t jobs_ = std::max(1U, std::thread::hardware_concurrency());
+  EngineKind engine_ = EngineKind::native;
+  Format format_ = Format::table;
+};
+
+}  // namespace
+
+NamedCommand verify_command() {
+  return {"verify", "Run NIST's vector files through the designs", std::make_unique<Verify>()};
+}
+
+}  // namespace aesim::cli

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "aesim/bits.hpp"
+
+namespace aesim {
+
+using FileHandle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+/// A result that appears whole or not at all. It is written beside its path and renamed by
+/// commit(); without that, whatever was at the path stays. Every failure throws Error.
+class OutputFile {
+ public:
+  /// Fails at once if the path cannot be written.
+  explicit OutputFile(const std::filesystem::path& path);
+  /// With no path: a nameless file, to hold output back until read_back().
+  OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(ByteView bytes);
+  void write(std::string_view text);
+  /// Writes out what is buffered. With several results, flush all before committing any.
+  void flush();
+  void commit();
+  /// Hands over all that was written, in pieces.
+  void read_back(const std::function<void(ByteView)>& use);
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string name_ = "a temporary file";
+  std::filesystem::path target_;
+  std::string partial_;  // the file that is being written, if it has a name
+  FileHandle file_{nullptr, std::fclose};
+  FileHandle stream_{nullptr, std::fclose};  // a pipe or device, which cannot be renamed over
+};
+
+/// Deletes the partial files of all open OutputFiles. Safe in a signal handler.
+void remove_partial_files();
+
+/// Throws Error if an output is also an input or another output. Empty paths are ignored.
+void check_distinct(const std::vector<std::string>& inputs,
+                    const std::vector<std::string>& outputs);
+
+}  // namespace aesim

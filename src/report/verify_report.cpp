@@ -1,0 +1,109 @@
+#include "report/verify_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace aesim {
+namespace {
+
+Value::Object counts(const Tally& tally) {
+  return {{"passed", tally.passed}, {"failed", tally.failed}, {"skipped", tally.skipped}};
+}
+
+Table design_table(const Verification& verification) {
+  std::vector<std::pair<std::string, Tally>> tallies;
+  for (const FileResult& result : verification.results) {
+    auto found = std::ranges::find_if(tallies, [&](auto& t) { return t.first == result.design; });
+    if (found == tallies.end()) found = tallies.insert(found, {result.design, {}});
+    found->second.add(result);
+  }
+  Table table{{{"design", "design"},
+               {"passed", "passed"},
+               {"failed", "failed"},
+               {"skipped", "skipped"},
+               {"why_skipped", "why skipped"}},
+              {}};
+  for (const auto& [design, tally] : tallies) {
+    std::vector<std::string> reasons;
+    for (const auto& [reason, count] : tally.skip_reasons) {
+      reasons.push_back(fmt::format("{} ({})", reason, count));
+    }
+    Value::Object& row = table.rows.emplace_back(counts(tally));
+    row.insert(row.begin(), {"design", design});
+    row.push_back({"why_skipped", join(reasons, "; ")});
+  }
+  return table;
+}
+
+Value::List failure_list(const Verification& verification) {
+  Value::List list;
+  for (const FileResult& result : verification.results) {
+    for (const auto& [vector, difference] : result.failures) {
+      list.emplace_back(Value::Object{{"file", result.file->path},
+                                      {"line", vector->line == 0 ? Value() : Value(vector->line)},
+                                      {"case", vector->name},
+                                      {"design", result.design},
+                                      {"difference", difference}});
+    }
+  }
+  return list;
+}
+
+}  // namespace
+
+void Tally::add(const FileResult& result) {
+  passed += result.passed;
+  failed += result.failures.size();
+  for (const auto& [reason, count] : result.skipped) {
+    skipped += count;
+    skip_reasons[reason] += count;
+  }
+}
+
+Tally total_of(const Verification& verification) {
+  Tally total;
+  for (const FileResult& result : verification.results) total.add(result);
+  return total;
+}
+
+std::vector<std::string> failure_lines(const Verification& verification) {
+  constexpr std::size_t kMostShown = 50;
+  std::vector<std::string> lines;
+  std::size_t count = 0;
+  for (const FileResult& result : verification.results) {
+    for (const auto& [vector, difference] : result.failures) {
+      if (++count > kMostShown) continue;
+      const std::string line = vector->line == 0 ? "" : fmt::format(":{}", vector->line);
+      lines.push_back(fmt::format("{}{}: {} failed on {}: {}", result.file->path, line,
+                                  vector->name, result.design, difference));
+    }
+  }
+  if (count > kMostShown) {
+    lines.push_back(
+        fmt::format("and {} more failures; --format json lists all", count - kMostShown));
+  }
+  return lines;
+}
+
+std::string verify_report(const Verification& verification, Format format) {
+  const Tally total = total_of(verification);
+  Table table = design_table(verification);
+  if (format != Format::json) {
+    table.notes = {
+        fmt::format("{} of {} cases ran on at least one design.",
+                    with_commas(verification.cases_run), with_commas(verification.cases)),
+        fmt::format("{} passed, {} failed, {} skipped", total.passed, total.failed, total.skipped)};
+    return table.render(format);
+  }
+  Value::Object report = counts(total);
+  report.insert(report.end(), {{"cases", verification.cases},
+                               {"cases_run", verification.cases_run},
+                               {"designs", table.to_value()},
+                               {"failures", failure_list(verification)}});
+  return to_json(report);
+}
+
+}  // namespace aesim

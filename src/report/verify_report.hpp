@@ -1,0 +1,25 @@
+#pragma once
+
+#include "report/table.hpp"
+#include "vectors/verification.hpp"
+
+namespace aesim {
+
+/// A case counts once for each design.
+struct Tally {
+  std::size_t passed = 0;
+  std::size_t failed = 0;
+  std::size_t skipped = 0;
+  std::map<std::string, std::size_t> skip_reasons;
+
+  void add(const FileResult& result);
+};
+
+Tally total_of(const Verification& verification);
+
+/// "FILE:LINE: NAME on DESIGN: DIFFERENCE" for the first failures, and a count of the rest.
+std::vector<std::string> failure_lines(const Verification& verification);
+
+std::string verify_report(const Verification& verification, Format format);
+
+}  // namespace aesim

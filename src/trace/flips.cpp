@@ -1,0 +1,50 @@
+#include "trace/flips.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace aesim {
+namespace {
+
+Flips::Flip parse_flip(const Engine& engine, const std::string& text) {
+  const std::vector<std::string> sides = split(text, '@');
+  const std::vector<std::string> place = split(sides[0], ':');
+  const auto tick = sides.size() == 2 ? parse_uint(sides[1]) : std::nullopt;
+  const auto bit = place.size() == 2 ? parse_uint(place[1]) : std::nullopt;
+  if (!tick || !bit) throw Error("--flip is written REG:BIT@TICK, not " + quote(text));
+  const Field& reg = find_register(engine.fields(), place[0]);
+  if (*bit >= static_cast<std::uint64_t>(reg.width)) {
+    throw Error(
+        fmt::format("--flip: {} has bits 0 to {}, and no bit {}", reg.name, reg.width - 1, *bit));
+  }
+  return {&reg, static_cast<int>(*bit), *tick};
+}
+
+}  // namespace
+
+Flips::Flips(const Engine& engine, const std::vector<std::string>& texts) {
+  for (const std::string& text : texts) flips_.push_back(parse_flip(engine, text));
+}
+
+void Flips::after_edge(Engine& engine) {
+  const std::uint64_t tick = engine.counters().ticks;
+  if (tick < next_tick_) return;
+  next_tick_ = tick + 1;
+  for (const Flip& flip : flips_) {
+    if (flip.tick != tick) continue;
+    Bits value = flip.reg->read();
+    value.set_bit(flip.bit, !value.bit(flip.bit));
+    engine.poke(*flip.reg, value);
+  }
+}
+
+void Flips::check_all_done(Engine& engine) const {
+  for (const Flip& flip : flips_) {
+    if (flip.tick <= engine.counters().ticks) continue;
+    throw Error(fmt::format("--flip: the run ended at tick {}, before tick {}",
+                            engine.counters().ticks, flip.tick));
+  }
+}
+
+}  // namespace aesim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "drivers/testbench.hpp"
+#include "io/output_file.hpp"
+
+namespace aesim {
+
+/// Streams `clk`, `tick`, the ports and the registers as a VCD, under the one scope `dut` and at
+/// the design's own clock period. As in a synchronous testbench, everything changes at the rising
+/// edge, so an edge samples the values from before its timestamp.
+class VcdWriter final : public TickObserver {
+ public:
+  /// Chooses among the ports and registers; `clk` and `tick` are always there.
+  using Filter = std::function<bool(const Field&)>;
+
+  VcdWriter(const Engine& engine, OutputFile& file, const Filter& filter = {});
+
+  void before_edge(Engine& engine) override;
+  /// Writes what the last edge left. The caller commits the file.
+  void finish(Engine& engine);
+
+ private:
+  struct Variable {
+    const Field* field;
+    std::string code;    // its identifier, with the line's end
+    std::size_t shadow;  // where its last written value is kept
+  };
+
+  void write_header(const DesignInfo& design);
+  void write_time(std::uint64_t half_periods);
+  void write_change(const Variable& variable);
+
+  OutputFile& file_;
+  double half_period_ps_;
+  std::uint64_t tick_ = 0;
+  Field tick_field_;
+  std::vector<Variable> variables_;
+  Bytes shadow_;
+  std::uint64_t samples_ = 0;
+  std::vector<char> buffer_;  // room for one more sample beyond the point at which it is flushed
+  char* end_ = nullptr;
+};
+
+}  // namespace aesim

@@ -1,0 +1,135 @@
+// Lists of packet sizes, as people type them and as spreadsheets and Wireshark export them.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/input_file.hpp"
+#include "support/text.hpp"
+#include "traffic/traffic.hpp"
+
+namespace aesim {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr std::size_t kMostLengths = 50'000'000;
+
+/// The first of tab, semicolon and comma that the line has outside quotes.
+char separator_of(std::string_view line) {
+  for (const char separator : {'\t', ';', ','}) {
+    bool quoted = false;
+    for (const char c : line) {
+      quoted ^= c == '"';
+      if (c == separator && !quoted) return c;
+    }
+  }
+  return '\0';
+}
+
+Cells cells_of(std::string_view line, char separator) {
+  Cells cells(1);
+  bool quoted = false;
+  for (const char c : line) {
+    quoted ^= c == '"';
+    if (c == separator && !quoted) {
+      cells.emplace_back();
+    } else if (c != '"') {
+      cells.back() += c;
+    }
+  }
+  for (std::string& cell : cells) cell = lower(trim(cell));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+/// 64 or 64.0, but not 1.500, which is fifteen hundred in much of the world.
+std::optional<std::uint64_t> whole_number(std::string_view cell) {
+  if (cell.ends_with(".0") || cell.ends_with(".00")) cell = cell.substr(0, cell.rfind('.'));
+  return parse_uint(cell);
+}
+
+bool looks_numeric(const std::string& cell) {
+  return cell.find_first_of("0123456789") <= 1 && cell.find_first_of("+-.0123456789") == 0;
+}
+
+bool names_a_length(const std::string& heading) {
+  const Cells words{"len", "size", "bytes", "octets"};
+  return std::ranges::any_of(words, [&](auto& word) { return heading.find(word) != heading.npos; });
+}
+
+class LengthsFile {
+ public:
+  LengthsFile(const std::string& path, const std::string& column)
+      : lines_(path), wanted_(lower(trim(column))) {}
+
+  std::vector<std::uint64_t> read() {
+    std::vector<std::uint64_t> lengths;
+    while (lines_.next()) {
+      const std::string_view line = lines_.untrimmed();
+      if (trim(line).starts_with('#')) continue;
+      if (!column_) separator_ = separator_of(line);
+      const Cells cells = cells_of(line, separator_);
+      if (cells.empty()) continue;
+      if (!column_ && std::ranges::none_of(cells, looks_numeric)) {  // a title, or the headings
+        headings_ = cells;
+        continue;
+      }
+      if (!column_) column_ = choose_column(cells);
+      if (lengths.size() == kMostLengths) lines_.fail("there are more than 50,000,000 lengths");
+      lengths.push_back(length_in(cells, *column_));
+    }
+    return lengths;
+  }
+
+ private:
+  std::size_t choose_column(const Cells& first_row) {
+    if (const auto number = parse_uint(wanted_); number && *number >= 1) return *number - 1;
+    if (!wanted_.empty()) {
+      const auto found = std::ranges::find(headings_, wanted_);
+      if (found == headings_.end()) lines_.fail(unknown_name("column", wanted_, headings_));
+      return found - headings_.begin();
+    }
+    if (first_row.size() == 1 && headings_.size() <= 1) return 0;
+    if (headings_.size() < first_row.size() && headings_.size() <= 1) headings_.clear();
+    if (std::ranges::count_if(headings_, names_a_length) != 1) {
+      lines_.fail(
+          "there are several columns, and no one heading says length, size or bytes; "
+          "name the column with --column");
+    }
+    return std::ranges::find_if(headings_, names_a_length) - headings_.begin();
+  }
+
+  std::uint64_t length_in(const Cells& cells, std::size_t column) const {
+    if (column >= cells.size()) lines_.fail(fmt::format("column {} is missing", column + 1));
+    const auto length = whole_number(cells[column]);
+    if (!length || *length < 1 || *length > kLongestPacket) {
+      lines_.fail(fmt::format("{} is not a length: a whole number of bytes from 1 to {}",
+                              quote(cells[column]), kLongestPacket));
+    }
+    return *length;
+  }
+
+  LineReader lines_;
+  std::string wanted_;
+  char separator_ = '\0';
+  Cells headings_;
+  std::optional<std::size_t> column_;
+};
+
+}  // namespace
+
+std::vector<std::uint64_t> read_lengths(const std::string& what, const std::string& column) {
+  if (lower(what) == "imix") return {64, 576, 64, 64, 576, 64, 1500, 64, 576, 64, 64, 576};
+  if (what != "-" && what.find_first_not_of("+-.0123456789") == std::string::npos) {
+    const auto bytes = parse_uint(what);
+    if (!bytes || *bytes < 1 || *bytes > kLongestPacket) {
+      throw Error(fmt::format("a packet has 1 to {} bytes, not {}", kLongestPacket, quote(what)));
+    }
+    return {*bytes};
+  }
+  std::vector<std::uint64_t> lengths = LengthsFile(what, column).read();
+  if (lengths.empty()) throw Error(what + ":1: the file has no packet lengths");
+  return lengths;
+}
+
+}  // namespace aesim

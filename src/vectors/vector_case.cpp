@@ -1,0 +1,80 @@
+#include "vectors/vector_case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace aesim {
+namespace {
+
+/// AESAVS, 6.4: a thousand chained operations, of which only the last output is given.
+void run_monte_carlo(Driver& driver, Collector& result, const VectorCase& vector) {
+  Bytes next = vector.input;
+  Bytes earlier = vector.message.iv;  // CBC feeds back the output before the last
+  driver.begin(vector.message);
+  for (int i = 0; i < 1000; ++i) {
+    result.text.clear();
+    driver.update(next);
+    driver.drain();
+    next = result.text;
+    if (vector.message.mode == Mode::cbc) next.swap(earlier);
+  }
+  driver.end();
+}
+
+std::string text_difference(ByteView got, ByteView expected) {
+  if (got.size() != expected.size()) {
+    return fmt::format("gave {} bytes, expected {}", got.size(), expected.size());
+  }
+  const auto differs = std::ranges::mismatch(got, expected).in1 - got.begin();
+  const std::size_t at = differs / kBlockBytes * kBlockBytes;
+  const std::size_t size = std::min(kBlockBytes, got.size() - at);
+  return fmt::format("block {} is {}, expected {}", at / kBlockBytes, to_hex(got.subspan(at, size)),
+                     to_hex(expected.subspan(at, size)));
+}
+
+}  // namespace
+
+std::optional<std::string> run_case(Engine& engine, const VectorCase& vector) {
+  Testbench bench(engine);
+  Collector result;
+  const auto driver = make_driver(bench, result);
+  try {
+    if (vector.monte_carlo) {
+      run_monte_carlo(*driver, result, vector);
+    } else {
+      driver->send(vector.message, vector.input);
+      driver->drain();
+    }
+  } catch (const ProtocolError& error) {
+    return error.what();
+  }
+  if (vector.must_fail) {
+    if (result.outcome.tag_ok) return "the tag was accepted, but must be refused";
+    return std::nullopt;
+  }
+  if (!result.outcome.tag_ok) return "the tag was refused, but must be accepted";
+  if (result.text != vector.output) return text_difference(result.text, vector.output);
+  if (!vector.message.decrypt && result.outcome.tag != vector.tag) {
+    return fmt::format("the tag is {}, expected {}", to_hex(result.outcome.tag),
+                       to_hex(vector.tag));
+  }
+  return std::nullopt;
+}
+
+void check_case(const VectorCase& vector) {
+  const Mode mode = vector.message.mode;
+  check_message(vector.message);
+  check_text_size(mode, vector.input.size());
+  if (vector.input.empty() && mode != Mode::gcm) throw Error("the record's text is empty");
+  if (!vector.must_fail && vector.input.size() != vector.output.size()) {
+    throw Error(fmt::format("the input has {} bytes and the answer {}; is the record cut short?",
+                            vector.input.size(), vector.output.size()));
+  }
+  if (vector.monte_carlo &&
+      (vector.input.size() != kBlockBytes || (mode != Mode::ecb && mode != Mode::cbc))) {
+    throw Error("a Monte Carlo record is one block of ECB or CBC");
+  }
+}
+
+}  // namespace aesim

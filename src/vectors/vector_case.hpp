@@ -1,0 +1,37 @@
+// A conformance case, whichever format it came from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "drivers/driver.hpp"
+
+namespace aesim {
+
+struct VectorCase {
+  std::size_t line = 0;  // where its record starts, in a format that has lines
+  std::string name;      // such as "COUNT 3"
+  Message message;
+  Bytes input;
+  Bytes output;
+  Bytes tag;               // what a GCM encryption must give
+  bool must_fail = false;  // a GCM decryption whose tag must be refused
+  bool monte_carlo = false;
+};
+
+struct VectorFile {
+  std::string path;
+  std::vector<VectorCase> cases;
+  /// Records that no design could run, and why: another mode, or no answers.
+  std::size_t unusable = 0;
+  std::string why_unusable{};
+};
+
+/// Runs the case through the ports. Returns what was wrong, or nothing.
+std::optional<std::string> run_case(Engine& engine, const VectorCase& vector);
+
+/// Throws Error unless the sizes of the case's values fit its mode and each other.
+void check_case(const VectorCase& vector);
+
+}  // namespace aesim
