@@ -60,7 +60,8 @@ OutputFile::OutputFile(const fs::path& path) : name_(quote(path.string())) {
   if (is_stream(path)) {
     stream_.reset(std::fopen(path.c_str(), "ab"));
     if (!stream_) fail();
-    file_ = std::move(path == "/dev/null" ? stream_ : OutputFile().file_);
+    // What a stream has taken cannot be taken back, so it gets nothing until commit().
+    file_ = path == "/dev/null" ? std::move(stream_) : std::move(OutputFile().file_);
     return;
   }
   target_ = resolved(path);
