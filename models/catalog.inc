@@ -2,3 +2,4 @@
 AESIM_FAMILY(lut_ring)
 AESIM_FAMILY(composite)
 AESIM_FAMILY(subpipe)
+AESIM_FAMILY(gcm)

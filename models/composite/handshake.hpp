@@ -1,8 +1,8 @@
 // The logic between the ports, the key store and any of the three datapaths. It has no state.
 #pragma once
 
-#include "composite/key_store.hpp"
 #include "engine/activity.hpp"
+#include "engine/key_store.hpp"
 
 namespace aesim::composite {
 

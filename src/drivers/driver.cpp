@@ -1,10 +1,12 @@
 #include "drivers/driver.hpp"
 
 #include "drivers/block_driver.hpp"
+#include "drivers/gcm_driver.hpp"
 
 namespace aesim {
 
 std::unique_ptr<Driver> make_driver(Testbench& bench, Sink& sink) {
+  if (bench.engine().has("start_valid")) return make_gcm_driver(bench, sink);
   return make_block_driver(bench, sink, make_stream_port);
 }
 

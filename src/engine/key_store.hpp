@@ -1,4 +1,4 @@
-// The round keys of all three composite-field cores. The paper has no key schedule.
+// The key unit of a core that keeps all its round keys.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 #include "engine/field.hpp"
 #include "primitives/key_window.hpp"
 
-namespace aesim::composite {
+namespace aesim {
 
 using RoundKeys = std::array<Block, 15>;
 
@@ -51,4 +51,4 @@ class KeyStore {
   RoundKeys keys_{};
 };
 
-}  // namespace aesim::composite
+}  // namespace aesim

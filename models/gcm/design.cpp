@@ -1,0 +1,98 @@
+// The catalog entries of the AES-GCM core, and the names of its ports and units.
+#include "engine/native.hpp"
+#include "engine/options.hpp"
+#include "gcm/core.hpp"
+
+namespace aesim::gcm {
+namespace {
+
+constexpr const char* kAsicId = "gcm-asic";
+
+DesignInfo describe_common() {
+  DesignInfo design;
+  design.paper =
+      "Ming-Bo Lin and Jen-Hua Chuang, \"The Design of a High-Throughput Hardware Architecture for "
+      "the AES-GCM Algorithm\"";
+  design.modes = {Mode::gcm};
+  design.decrypts = true;
+  design.assumptions = {
+      "The ports and the valid/ready handshake. Key and IV have a port of their own and load in "
+      "one edge; the paper loads them over the data buses.",
+      "The first key XOR is registered.",
+      "Round keys are made one a cycle and stored, anew for every message, as are the powers of H.",
+      "A multiplier's operands come straight from multiplexers, so that its loop has the three "
+      "cycles of the paper's Tables I and II.",
+      "The keystream is added between the second and third look-ahead registers, and the output "
+      "has a register of its own beside the third.",
+      "A gap or an output that is not taken freezes AES, look-ahead and multipliers together.",
+      "An IV of other than 96 bits passes through GHASH first, and AES then fills a second time."};
+  return design;
+}
+
+DesignInfo describe_fpga(Options& /*options*/) {
+  DesignInfo design = describe_common();
+  design.summary = "dual-lane AES-GCM with table S-boxes and pipelined Karatsuba GHASH";
+  design.device = "Virtex-5 XC5VLX220";
+  design.clock_mhz = 223.314;
+  return design;
+}
+
+DesignInfo describe_asic(Options& /*options*/) {
+  DesignInfo design = describe_common();
+  design.summary = "dual-lane AES-GCM with composite-field S-boxes and pipelined Karatsuba GHASH";
+  design.device = "TSMC 0.18 um";
+  design.clock_mhz = 197.239;
+  design.assumptions.emplace_back(
+      "A round has three stages, with registers after the S-box's norm, after SubBytes and after "
+      "AddRoundKey. The basis of the composite field is ours.");
+  return design;
+}
+
+}  // namespace
+
+std::vector<CatalogEntry> designs() {
+  return {{"gcm-fpga", describe_fpga, Native<Core>::make},
+          {kAsicId, describe_asic, Native<Core>::make}};
+}
+
+Core::Core(const DesignInfo& design)
+    : shape{design.key_bits, design.id == kAsicId}, keys(design.key_bits) {}
+
+void Core::declare_ports(Declarations in, Inputs& inputs, Declarations to, Outputs& outputs) const {
+  in.add("start_valid", 1, inputs.start_valid, "a message's key and IV are offered");
+  in.add("start_key", shape.key_bits, inputs.start_key, "the cipher key");
+  in.add("start_iv", 96, inputs.start_iv, "the IV, if it has 96 bits");
+  in.add("start_long_iv", 1, inputs.start_long_iv, "the IV has another size and comes on in_data");
+  in.add("start_decrypt", 1, inputs.start_decrypt, "the message is to be decrypted");
+  to.add("start_ready", 1, outputs.start_ready, "an offered key and IV are captured at this edge");
+  declare_stream_ports(in, inputs, to, outputs);
+  in.add("in_keep", 32, inputs.in_keep, "a bit for each byte of in_data that counts");
+  in.add("in_kind", 4, inputs.in_kind, "two bits a lane, lane 0 on top: 0 IV, 1 AAD, 2 text");
+  in.add("in_last", 1, inputs.in_last, "the word ends a long IV, or the message");
+  in.add("tag_in", 128, inputs.tag_in, "the tag to check, from the top, taken with the last word");
+  in.add("tag_bytes", 5, inputs.tag_bytes, "4, 8, or 12 to 16, taken with the last word");
+  to.add("out_keep", 32, outputs.out_keep, "a bit for each byte of out_data that is text");
+  to.add("tag_valid", 1, outputs.tag_valid, "high for one cycle when a message ends");
+  to.add("tag", 128, outputs.tag, "the latest tag, from the top, with zeros after it");
+  to.add("tag_ok", 1, outputs.tag_ok, "with tag_valid: a decryption's tag_in was right");
+}
+
+void Core::declare(Declarations registers) {
+  control.declare(registers.scope("control"));
+  keys.declare(registers.scope("keys"));
+  counter.declare(registers.scope("counter"));
+  for (int lane = 0; lane < kLanes; ++lane) {
+    aes[lane].declare(registers.scope("aes").scope("lane", lane), shape);
+  }
+  crossing.declare(registers.scope("crossing"));
+  length.declare(registers.scope("length"));
+  look_ahead.declare(registers.scope("look_ahead"));
+  out.declare(registers.scope("out"));
+  const Declarations ghash = registers.scope("ghash");
+  powers.declare(ghash.scope("powers"));
+  for (int lane = 0; lane < kLanes; ++lane) multiplier[lane].declare(ghash.scope("lane", lane));
+  accumulator.declare(ghash.scope("accumulator"));
+  mac.declare(registers.scope("mac"));
+}
+
+}  // namespace aesim::gcm
