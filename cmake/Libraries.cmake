@@ -13,6 +13,25 @@ target_compile_features(aesim_core PUBLIC cxx_std_20)
 target_include_directories(aesim_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
+# aesim::c: the C API and the C side of the DPI package, with the core inside it.
+aesim_glob(sources src/c/*.cpp)
+add_library(aesim_c SHARED ${sources})
+add_library(aesim::c ALIAS aesim_c)
+aesim_own(aesim_c)
+target_compile_definitions(aesim_c PRIVATE AESIM_VERSION="${PROJECT_VERSION}")
+target_include_directories(aesim_c PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(aesim_c PRIVATE aesim_core)
+set(exports ${PROJECT_SOURCE_DIR}/src/c/exports.map)
+set_target_properties(aesim_c PROPERTIES OUTPUT_NAME aesim LINK_DEPENDS ${exports}
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(APPLE)
+  target_link_options(aesim_c PRIVATE LINKER:-exported_symbol,_aesim_*)
+else()
+  target_link_options(aesim_c PRIVATE LINKER:--version-script=${exports})
+endif()
+
 # aesim::systemc: the same models as SystemC modules.
 if(AESIM_SYSTEMC)
   find_package(SystemC MODULE REQUIRED)

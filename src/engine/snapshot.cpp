@@ -18,16 +18,6 @@ std::string checksum_line(std::string_view body) {
   return "checksum " + Bits(64, hash).to_hex() + "\n";
 }
 
-std::vector<std::pair<std::string, std::uint64_t*>> named_counters(Counters& c) {
-  std::vector<std::pair<std::string, std::uint64_t*>> all{
-      {"#ticks", &c.ticks},     {"#cycles", &c.cycles},       {"#busy", &c.busy},
-      {"#stalled", &c.stalled}, {"#blocks_in", &c.blocks_in}, {"#blocks_out", &c.blocks_out}};
-  for (std::size_t i = 0; i < kCauseCount; ++i) {
-    all.emplace_back("#" + std::string(to_string(static_cast<Cause>(i))), &c.by_cause[i]);
-  }
-  return all;
-}
-
 /// The lines between the first and the checksum, by their first word.
 std::map<std::string, std::string> checked_lines(std::string_view text) {
   if (!text.starts_with(kMagic)) throw Error("not an aesim snapshot");
@@ -53,11 +43,21 @@ std::map<std::string, std::string> checked_lines(std::string_view text) {
 
 }  // namespace
 
+std::vector<std::pair<std::string, std::uint64_t*>> named_counters(Counters& c) {
+  std::vector<std::pair<std::string, std::uint64_t*>> all{
+      {"ticks", &c.ticks},     {"cycles", &c.cycles},       {"busy", &c.busy},
+      {"stalled", &c.stalled}, {"blocks_in", &c.blocks_in}, {"blocks_out", &c.blocks_out}};
+  for (std::size_t i = 0; i < kCauseCount; ++i) {
+    all.emplace_back(to_string(static_cast<Cause>(i)), &c.by_cause[i]);
+  }
+  return all;
+}
+
 std::string save_snapshot(Engine& engine) {
   std::string text = std::string(kMagic) + std::to_string(kVersion) + "\n";
   text += "#design " + engine.design().name + "\n";
   for (const auto& [name, value] : named_counters(engine.meter().counters)) {
-    text += name + " " + Bits(64, *value).to_hex() + "\n";
+    text += "#" + name + " " + Bits(64, *value).to_hex() + "\n";
   }
   for (const Field& field : engine.fields()) {
     if (field.kind != SignalKind::output) text += field.name + " " + field.read().to_hex() + "\n";
@@ -77,7 +77,7 @@ void load_snapshot(Engine& engine, std::string_view text) {
   }
   Counters counters;
   for (const auto& [name, value] : named_counters(counters)) {
-    *value = Bits::from_hex(64, take(name)).to_uint();
+    *value = Bits::from_hex(64, take("#" + name)).to_uint();
   }
   std::vector<std::pair<const Field*, Bits>> values;
   for (const Field& field : engine.fields()) {

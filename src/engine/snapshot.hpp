@@ -8,6 +8,9 @@
 
 namespace aesim {
 
+/// Each counter, by the name that snapshots and the C API give it.
+std::vector<std::pair<std::string, std::uint64_t*>> named_counters(Counters& c);
+
 std::string save_snapshot(Engine& engine);
 /// Throws Error, and changes nothing, unless the text is a whole snapshot of this design.
 void load_snapshot(Engine& engine, std::string_view text);
