@@ -46,7 +46,7 @@ struct AesLane {
   };
   std::array<Round, kMostRounds + 1> round;  // round 0 has only a state
 
-  void declare(Declarations lane, Shape shape) {
+  void declare(const Declarations& lane, Shape shape) {
     lane.scope("round", 0).add("state", 128, round[0].state, "the block after the first key XOR");
     for (int r = 1; r <= shape.rounds(); ++r) {
       Declarations reg = lane.scope("round", r);

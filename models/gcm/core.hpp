@@ -31,7 +31,7 @@ struct Core {
   explicit Core(const DesignInfo& design);
 
   void declare_ports(Declarations in, Inputs& inputs, Declarations to, Outputs& outputs) const;
-  void declare(Declarations registers);
+  void declare(const Declarations& registers);
   Labels labels() const;
 
   static Outputs gather(const Command& c, const Delivery& text, const Verdict& verdict) {

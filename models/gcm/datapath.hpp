@@ -37,7 +37,7 @@ struct LengthCounters {
 struct LookAhead {
   Slots stage1, stage2, stage3;  // the third is already masked, and has no `keep`
 
-  void declare(Declarations unit) {
+  void declare(const Declarations& unit) {
     const char* kinds = "0 nothing, 1 IV, 2 AAD, 3 text, 4 the length block";
     for (int lane = 0; lane < kLanes; ++lane) {
       int number = 0;

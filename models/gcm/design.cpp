@@ -16,14 +16,14 @@ DesignInfo describe_common() {
   design.modes = {Mode::gcm};
   design.decrypts = true;
   design.assumptions = {
-      "The ports and the valid/ready handshake. Key and IV have a port of their own and load in "
-      "one edge; the paper loads them over the data buses.",
+      ("The ports and the valid/ready handshake. Key and IV have a port of their own and load in "
+       "one edge; the paper loads them over the data buses."),
       "The first key XOR is registered.",
       "Round keys are made one a cycle and stored, anew for every message, as are the powers of H.",
-      "A multiplier's operands come straight from multiplexers, so that its loop has the three "
-      "cycles of the paper's Tables I and II.",
-      "The keystream is added between the second and third look-ahead registers, and the output "
-      "has a register of its own beside the third.",
+      ("A multiplier's operands come straight from multiplexers, so that its loop has the three "
+       "cycles of the paper's Tables I and II."),
+      ("The keystream is added between the second and third look-ahead registers, and the output "
+       "has a register of its own beside the third."),
       "A gap or an output that is not taken freezes AES, look-ahead and multipliers together.",
       "An IV of other than 96 bits passes through GHASH first, and AES then fills a second time."};
   return design;
@@ -77,7 +77,7 @@ void Core::declare_ports(Declarations in, Inputs& inputs, Declarations to, Outpu
   to.add("tag_ok", 1, outputs.tag_ok, "with tag_valid: a decryption's tag_in was right");
 }
 
-void Core::declare(Declarations registers) {
+void Core::declare(const Declarations& registers) {
   control.declare(registers.scope("control"));
   keys.declare(registers.scope("keys"));
   counter.declare(registers.scope("counter"));

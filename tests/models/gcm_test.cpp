@@ -298,7 +298,8 @@ TEST_CASE("gcm's labelled registers hold what their labels say") {
     }
   });
   run(design, message, text, EngineKind::native, {0.3, 0.3, 5}, {&check});
-  CHECK(wrong == "");
+  INFO(wrong);
+  CHECK(wrong.empty());
   CHECK(counters_seen.size() >= 12);
   for (std::size_t block = 0; block < aad_blocks + 10; ++block) {
     CHECK(visited[block].size() == (block < aad_blocks ? 6 : 7));
