@@ -11,6 +11,7 @@ aesim_glob(sources src/harness/*.cpp src/judge/*.cpp src/io/*.cpp src/report/*.c
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(aesim_tools STATIC ${sources})
 aesim_own(aesim_tools <filesystem> <fmt/format.h> <variant>)
+aesim_embed(aesim_tools src/report/*.css)
 target_compile_definitions(aesim_tools PRIVATE AESIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(aesim_tools
   PUBLIC aesim_systemc fmt::fmt

@@ -35,3 +35,19 @@ function(aesim_family_files out name)
   aesim_glob(files ${patterns})
   set(${out} ${files} PARENT_SCOPE)
 endfunction()
+
+# Lets a target's code have a text file as a string: for viewer.js,
+#   constexpr std::string_view kScript =
+#   #include "embedded/viewer.js.inc"
+#       ;
+function(aesim_embed target)
+  aesim_glob(files ${ARGN})
+  foreach(file ${files})
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/embedded/${name}.inc
+      CONTENT "R\"aesim(@text@)aesim\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+endfunction()

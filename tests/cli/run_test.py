@@ -106,7 +106,9 @@ def test_a_failed_tag_leaves_no_plaintext(tmp_path):
 
 @pytest.mark.sanitize
 def test_a_flip_is_caught_by_openssl():
-    flipped = result("aesim", "run", "subpipe", *ONE_BLOCK, "--flip", "round10.state:0@40", status=1)
+    flipped = result(
+        "aesim", "run", "subpipe", *ONE_BLOCK, "--flip", "round10.state:0@40", status=1
+    )
     assert int(flipped["output"], 16) ^ int(CIPHER, 16) == 1
     assert not flipped["verified"]
     assert result("aesim", "run", "subpipe", *ONE_BLOCK, "--flip", "round1.state:0@20")["verified"]
@@ -124,7 +126,9 @@ def test_both_engines_write_the_same_vcd(design, tmp_path):
     assert f"b{int(CIPHER[-8:], 16):032b} " in text or f"b{int(CIPHER, 16):0128b} " in text
 
 
-@pytest.mark.parametrize("design", [("subpipe", "--mode", "ctr", "--iv", KEY), ZERO_GCM[:1] + ZERO_GCM[3:]])
+@pytest.mark.parametrize(
+    "design", [("subpipe", "--mode", "ctr", "--iv", KEY), ZERO_GCM[:1] + ZERO_GCM[3:]]
+)
 def test_a_large_file_streams(design, tmp_path):
     source, target = tmp_path / "in", tmp_path / "out"
     with source.open("wb") as file:

@@ -19,7 +19,9 @@ def run(*command, status=0, env=None, **options):
     """Runs any command, with our programs first on the PATH, and checks its exit status."""
     environment = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}", **(env or {})}
     options = {"stdout": subprocess.PIPE, "text": True, "timeout": 1800, **options}
-    done = subprocess.run(list(map(str, command)), stderr=subprocess.PIPE, env=environment, **options)
+    done = subprocess.run(
+        list(map(str, command)), stderr=subprocess.PIPE, env=environment, **options
+    )
     assert done.returncode == status, f"{command}\n{done.stdout}\n{done.stderr}"
     return done
 
