@@ -5,9 +5,10 @@ find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 aesim_glob(sources src/harness/*.cpp src/judge/*.cpp src/io/*.cpp src/report/*.cpp src/trace/*.cpp
-  src/traffic/*.cpp src/vectors/*.cpp src/cli/*.cpp)
+  src/traffic/*.cpp src/vectors/*.cpp src/waveform/*.cpp src/cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(aesim_tools STATIC ${sources})
 aesim_own(aesim_tools <filesystem> <fmt/format.h> <variant>)
@@ -15,7 +16,10 @@ aesim_embed(aesim_tools src/report/*.css)
 target_compile_definitions(aesim_tools PRIVATE AESIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(aesim_tools
   PUBLIC aesim_systemc fmt::fmt
-  PRIVATE OpenSSL::Crypto CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE OpenSSL::Crypto CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
+    $<LINK_ONLY:tomlplusplus::tomlplusplus>)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/waveform/signal_map.cpp PROPERTIES
+  COMPILE_OPTIONS "-Og;$<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_COMPILE_OPTIONS>")
 
 # Nothing in these is on a hot path, and optimising them would be much of the build's time.
 aesim_glob(cold src/cli/*.cpp src/report/*.cpp bench/bench_*.cpp)

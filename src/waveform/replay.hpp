@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "drivers/testbench.hpp"
+#include "waveform/signal_map.hpp"
+#include "waveform/waveform.hpp"
+
+namespace aesim {
+
+/// Drives an engine's inputs from a dump, one tick for each edge from the first with `rst` high.
+///
+///   VcdReader reader = VcdReader::open(path);
+///   Replay replay(engine, reader, map, {&observer});
+///   while (replay.tick()) {}
+///   // then warn of replay.waveform().early_end(), if it is not empty
+class Replay {
+ public:
+  /// A signal is found through the map, or else by its name in the scope. Without a scope in the
+  /// map, that is the one with most of the design's names. Throws Error if an input is missing.
+  /// The engine, the reader, the map and the observers must outlive this.
+  Replay(Engine& engine, VcdReader& reader, const SignalMap& map,
+         std::vector<TickObserver*> observers = {});
+
+  Waveform& waveform() { return waveform_; }
+  /// The dump's counterpart of a port or register, or null. Call it before the first tick.
+  const Probe* find(const Field& field);
+  /// As find(), but throws Error with candidates.
+  const Probe& require(const Field& field);
+
+  /// False at the end of the dump. Throws Error there if it never had a reset. An unknown bit
+  /// of an input is driven as 0.
+  bool tick();
+
+  struct Input {
+    const Field* field;
+    const Probe* probe;
+  };
+  const std::vector<Input>& inputs() const { return inputs_; }
+
+ private:
+  Engine& engine_;
+  const SignalMap& map_;
+  std::vector<TickObserver*> observers_;
+  Waveform waveform_;
+  std::vector<Input> inputs_;
+  const Probe* rst_ = nullptr;
+  bool started_ = false;
+};
+
+}  // namespace aesim
