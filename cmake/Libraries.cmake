@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 # aesim::core: the models on the native engine, and their drivers. It has no dependencies.
 aesim_glob(sources models/catalog.cpp src/support/*.cpp src/primitives/*.cpp src/engine/*.cpp
-  src/drivers/*.cpp src/reference/*.cpp)
+  src/drivers/*.cpp src/reference/*.cpp src/checking/*.cpp)
 aesim_family_files(designs design*.cpp)
 add_library(aesim_core STATIC ${sources} ${designs})
 add_library(aesim::core ALIAS aesim_core)
