@@ -34,6 +34,9 @@ using MakePort = std::unique_ptr<BlockPort> (*)(Testbench& bench, BlockPort::Rec
 /// Valid/ready words, with the key beside each block or on a channel of its own.
 std::unique_ptr<BlockPort> make_stream_port(Testbench& bench, BlockPort::Receive receive);
 
+/// AMBA APB transfers, to the registers of engine/apb_map.hpp.
+std::unique_ptr<BlockPort> make_apb_port(Testbench& bench, BlockPort::Receive receive);
+
 std::unique_ptr<Driver> make_block_driver(Testbench& bench, Sink& sink, MakePort make_port);
 
 }  // namespace aesim

@@ -7,6 +7,7 @@ namespace aesim {
 
 std::unique_ptr<Driver> make_driver(Testbench& bench, Sink& sink) {
   if (bench.engine().has("start_valid")) return make_gcm_driver(bench, sink);
+  if (bench.engine().has("psel")) return make_block_driver(bench, sink, make_apb_port);
   return make_block_driver(bench, sink, make_stream_port);
 }
 
