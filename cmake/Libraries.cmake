@@ -31,6 +31,7 @@ if(APPLE)
 else()
   target_link_options(aesim_c PRIVATE LINKER:--version-script=${exports})
 endif()
+set(AESIM_SV_DIR ${PROJECT_SOURCE_DIR}/src/sv CACHE INTERNAL "The DPI package, as when installed")
 
 # aesim::systemc: the same models as SystemC modules.
 if(AESIM_SYSTEMC)

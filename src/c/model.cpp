@@ -177,6 +177,7 @@ aesim_status aesim_peek_uint(aesim_model* model, const char* name, uint64_t* val
 }
 
 aesim_status aesim_snapshot(aesim_model* model, const char** text) {
+  if (text != nullptr) *text = "";  // a simulator copies it whatever the status
   return with(model, [&](const Model& m) {
     not_null(text, "text");
     model->snapshot = m.snapshot();

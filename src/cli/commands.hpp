@@ -9,5 +9,6 @@ NamedCommand list_command();
 NamedCommand describe_command();
 NamedCommand run_command();
 NamedCommand verify_command();
+NamedCommand vectors_command();
 
 }  // namespace aesim::cli

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/traffic_options.hpp"
+#include "judge/checked_driver.hpp"
+#include "trace/memory_files.hpp"
+
+namespace aesim::cli {
+namespace {
+
+class Vectors final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.text("design", "DESIGN", design_, "ID[:option=value,...]; see 'aesim list'");
+    arguments.text("--out-dir", "D", out_dir_, "the folder for the four files; made if missing");
+    mode_.declare(arguments);
+    traffic_.declare(arguments);
+    arguments.engine(engine_);
+    arguments.format(format_, false);
+    arguments.require("design");
+    arguments.require("--out-dir");
+  }
+
+  int run(const Arguments& /*arguments*/) override {
+    const DesignInfo design = traffic_.design(design_);
+    const Traffic traffic = traffic_.traffic(mode_);
+    const Mode mode = traffic.mode_on(design);
+    if (const auto reason = why_unsupported(design, mode, traffic.decrypt)) {
+      throw Error(design.name + " " + *reason);
+    }
+    if (traffic.aad_bytes != 0 && mode != Mode::gcm) throw Error("--aad-bytes is only for gcm");
+    if (out_dir_.empty()) throw Error("--out-dir needs the name of a folder");
+    check_distinct({traffic_.packets()}, MemoryFiles::paths(out_dir_));
+    std::error_code error;
+    std::filesystem::create_directories(out_dir_, error);
+    if (error) throw Error(fmt::format("cannot make the folder {}: {}", out_dir_, error.message()));
+
+    const auto engine = make_engine(engine_, design);
+    MemoryFiles files(*engine, out_dir_);
+    Testbench bench(*engine, traffic.stalls(), {&files});
+    CheckedDriver driver(bench);
+    const TrafficSize size = send_traffic(driver, design, traffic);
+    if (!driver.verified()) {
+      say("aesim: nothing was written: " + driver.mismatch().value_or("some output never came"));
+      return kCheckFailed;
+    }
+    files.commit();
+
+    if (format_ == Format::json) {
+      print(to_json(Value::Object{{"design", design.name},
+                                  {"mode", to_string(mode)},
+                                  {"blocks", size.blocks},
+                                  {"rows", files.rows()},
+                                  {"verified", true}}));
+    } else {
+      print(fmt::format("{}: {} blocks in {} rows, checked by OpenSSL\n", design.name, size.blocks,
+                        files.rows()));
+    }
+    return kAllWell;
+  }
+
+ private:
+  std::string design_, out_dir_;
+  ModeOptions mode_;
+  TrafficOptions traffic_{64};
+  EngineKind engine_ = EngineKind::native;
+  Format format_ = Format::table;
+};
+
+}  // namespace
+
+NamedCommand vectors_command() {
+  return {"vectors", "Write each tick's inputs and expected outputs as $readmemh files",
+          std::make_unique<Vectors>()};
+}
+
+}  // namespace aesim::cli
