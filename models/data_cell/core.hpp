@@ -1,6 +1,8 @@
 // The data-cell module: its units wired for the native engine, behind either interface.
 #pragma once
 
+#include <utility>
+
 #include "aesim/catalog.hpp"
 #include "data_cell/cbc_unit.hpp"
 #include "data_cell/interfaces.hpp"
@@ -26,10 +28,10 @@ struct Core {
   explicit Core(const DesignInfo& design) : shape(shape_of(design)) {}
 
   void declare_ports(Declarations in, Inputs& inputs, Declarations out, Outputs& outputs) const {
-    Interface::declare_ports(in, inputs, out, outputs);
+    Interface::declare_ports(std::move(in), inputs, std::move(out), outputs);
   }
 
-  void declare(Declarations registers) {
+  void declare(const Declarations& registers) {
     bus.declare(registers.scope(Interface::kName));
     control.declare(registers.scope("control"), shape);
     data_unit.declare(registers.scope("data_unit"), shape);

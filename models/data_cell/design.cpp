@@ -24,8 +24,8 @@ DesignInfo describe_either(Options& options) {
                    : "The ports and the valid/ready handshake, in place of the paper's APB.",
       "The S-boxes' field basis, and their register P after the norm.",
       "The first key word enters the S-boxes with the fourth load.",
-      "A change of direction derives the other end of the key schedule, at 2 cycles a round, and "
-      "the one key store then caches it.",
+      "A change of direction derives the other end of the key schedule, at 2 cycles a round.",
+      "The one key store caches that end, in place of the other.",
       "A key may be loaded during the rounds, but an IV only while the module is empty."};
   return design;
 }

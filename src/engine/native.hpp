@@ -52,7 +52,7 @@ class Native final : public Engine {
   /// A burst, or one tick if `in` is empty. Both share this loop, so the code that is tested tick
   /// by tick is the code that is timed.
   Moved run(ByteView in, std::span<std::uint8_t> out) {
-    return with_isa(isa_, [this, in, out](auto isa) {
+    return with_isa(isa_, [=, this](auto isa) {
       auto& [core, inputs, outputs] = state_;
       Moved moved;
       for (int idle = 0; idle < kStuckTicks; ++idle) {
