@@ -8,7 +8,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 aesim_glob(sources src/harness/*.cpp src/judge/*.cpp src/io/*.cpp src/report/*.cpp src/trace/*.cpp
-  src/traffic/*.cpp src/vectors/*.cpp src/waveform/*.cpp src/cli/*.cpp)
+  src/traffic/*.cpp src/vectors/*.cpp src/waveform/*.cpp src/rtl/*.cpp src/cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(aesim_tools STATIC ${sources})
 aesim_own(aesim_tools <filesystem> <fmt/format.h> <variant>)
@@ -35,3 +35,14 @@ endfunction()
 aesim_program(aesim src/cli/main.cpp)
 aesim_program(aesim-bench bench/bench_*.cpp)
 aesim_program(aesim-speed bench/speed_*.cpp)
+
+# The RTL twins, which the programs look for beside themselves and then in the source tree.
+file(RELATIVE_PATH rtl_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/aesim/rtl)
+set_property(SOURCE src/rtl/twin_source.cpp PROPERTY COMPILE_DEFINITIONS
+  AESIM_RTL_FROM_BIN="${rtl_from_bin}" AESIM_MODELS_DIR="${PROJECT_SOURCE_DIR}/models")
+target_link_libraries(aesim_tools PRIVATE ${CMAKE_DL_LIBS})
+foreach(family common ${AESIM_FAMILIES})
+  if(EXISTS ${PROJECT_SOURCE_DIR}/models/${family}/rtl)
+    install(DIRECTORY models/${family}/rtl/ DESTINATION ${CMAKE_INSTALL_DATADIR}/aesim/rtl/${family})
+  endif()
+endforeach()

@@ -10,58 +10,6 @@
 namespace aesim::test {
 namespace {
 
-/// Random messages in every mode and direction that the design has, in pieces of random size.
-void send_traffic(Driver& driver, const DesignInfo& design, Random& random, int messages) {
-  Bytes key = random.bytes(design.key_bits / 8);
-  for (int i = 0; i < messages; ++i) {
-    const Mode mode = design.modes[random.below(design.modes.size())];
-    const bool decrypt = random.chance(0.5) && !why_unsupported(design, mode, true);
-    Message message = random_message(design, random, mode, decrypt);
-    if (random.chance(0.5)) message.key = key;
-    key = message.key;
-    std::size_t size = random.below(random.chance(0.2) ? 1200 : 120);
-    if (mode == Mode::ecb || mode == Mode::cbc) size -= size % kBlockBytes;
-    Bytes text = random.bytes(size);
-    if (mode == Mode::gcm && decrypt && random.chance(0.7)) {
-      message.tag = openssl_answer(message, text).tag;
-    }
-    driver.begin(message);
-    for (ByteView rest = text; !rest.empty();) {
-      const std::size_t piece = random.chance(0.5) ? rest.size() : random.below(rest.size() + 1);
-      driver.update(rest.first(piece));
-      rest = rest.subspan(piece);
-    }
-    driver.end();
-    if (random.chance(0.2)) driver.drain();
-  }
-  driver.drain();
-}
-
-struct Interrupted {};
-
-/// Runs traffic that a reset cuts short at a random tick, then traffic that must all be right.
-void send_with_resets(Engine& engine, Random& random, int resets, int messages,
-                      TickObserver* observer = nullptr) {
-  for (int i = 0; i <= resets; ++i) {
-    const std::uint64_t stop = engine.counters().ticks + 2 + random.below(400);
-    AfterEdge interrupt([&](Engine& e) {
-      if (i < resets && e.counters().ticks == stop) throw Interrupted{};
-    });
-    std::vector<TickObserver*> observers{&interrupt};
-    if (observer != nullptr) observers.insert(observers.begin(), observer);
-    const auto chance = [&] { return std::array{0.0, 0.1, 0.6}[random.below(3)]; };
-    Testbench bench(engine, {chance(), chance(), random.next()}, observers);
-    CheckedDriver driver(bench);
-    try {
-      send_traffic(driver, engine.design(), random, messages);
-      INFO(driver.mismatch().value_or("no mismatch"));
-      REQUIRE(driver.verified());
-    } catch (const Interrupted&) {
-      REQUIRE(driver.mismatch().value_or("").empty());
-    }
-  }
-}
-
 std::string first_difference(Engine& a, Engine& b) {
   for (std::size_t i = 0; i < a.fields().size(); ++i) {
     const Field& mine = a.fields()[i];
@@ -99,12 +47,6 @@ Lockstep all_engines(const DesignInfo& design) {
     lockstep.followers.push_back(make_engine(EngineKind::systemc, design, isa));
   }
   return lockstep;
-}
-
-Bits random_bits(int width, Random& random) {
-  Bytes bytes = random.bytes((width + 7) / 8);
-  if (width % 8 != 0) bytes[0] &= (1U << (width % 8)) - 1;
-  return {width, bytes};
 }
 
 TEST_CASE(

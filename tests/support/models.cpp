@@ -48,16 +48,4 @@ std::uint64_t cycles_for(const std::string& design, std::size_t blocks, EngineKi
   return run(design, message, random.bytes(blocks * kBlockBytes), kind).measured.cycles;
 }
 
-Message random_message(const DesignInfo& design, Random& random, Mode mode, bool decrypt) {
-  Message message{.mode = mode, .decrypt = decrypt, .key = random.bytes(design.key_bits / 8)};
-  if (mode == Mode::cbc || mode == Mode::ctr) message.iv = random.bytes(kBlockBytes);
-  if (mode == Mode::gcm) {
-    message.iv = random.bytes(random.chance(0.6) ? 12 : 1 + random.below(200));
-    message.aad = random.bytes(random.chance(0.3) ? 0 : random.below(130));
-    message.tag_bytes = std::array{4, 8, 12, 13, 14, 15, 16, 16}[random.below(8)];
-    if (decrypt) message.tag = random.bytes(message.tag_bytes);
-  }
-  return message;
-}
-
 }  // namespace aesim::test

@@ -8,6 +8,7 @@
 #include "drivers/driver.hpp"
 #include "harness/engines.hpp"
 #include "support/catch.hpp"
+#include "support/traffic.hpp"
 
 namespace aesim::test {
 
@@ -35,18 +36,6 @@ Result run(const std::string& design, const Message& message, ByteView text,
 
 /// The cycles for one message of that many random blocks, in the design's default mode.
 std::uint64_t cycles_for(const std::string& design, std::size_t blocks, EngineKind kind);
-
-/// A message that the design can do, with random key, IV, AAD and tag size.
-Message random_message(const DesignInfo& design, Random& random, Mode mode, bool decrypt = false);
-
-/// Calls a function after every edge but the reset's.
-struct AfterEdge : TickObserver {
-  explicit AfterEdge(std::function<void(Engine&)> function) : call(std::move(function)) {}
-  void after_edge(Engine& engine) override {
-    if (engine.counters().ticks != 0) call(engine);
-  }
-  std::function<void(Engine&)> call;
-};
 
 inline std::string hex_of(const Engine& engine, std::string_view name) {
   return engine.field(name).read().to_hex();

@@ -1,0 +1,79 @@
+#include "rtl/twin_source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "aesim/error.hpp"
+#include "support/text.hpp"
+
+namespace aesim {
+namespace fs = std::filesystem;
+namespace {
+
+std::vector<fs::path> files_of(const std::string& family) {
+  std::vector<fs::path> files;
+  for (const std::string& folder : {std::string("common"), family}) {
+    const auto first = static_cast<std::ptrdiff_t>(files.size());
+    for (const fs::path& file : fs::directory_iterator(rtl_folder(folder))) {
+      if (file.extension() == ".sv" || file.extension() == ".svh") files.push_back(file);
+    }
+    std::sort(files.begin() + first, files.end());
+  }
+  std::ranges::stable_partition(files,
+                                [](const fs::path& f) { return f.string().ends_with("_pkg.sv"); });
+  return files;
+}
+
+}  // namespace
+
+fs::path rtl_folder(const std::string& family) {
+  std::error_code ignored;
+  const fs::path programs = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  const fs::path installed = (programs / AESIM_RTL_FROM_BIN / family).lexically_normal();
+  for (const fs::path& folder : {installed, fs::path(AESIM_MODELS_DIR) / family / "rtl"}) {
+    if (folder.is_absolute() && fs::is_directory(folder, ignored)) return folder;
+  }
+  throw Error(fmt::format("the RTL of {} is missing: there is no {}", family, installed.string()));
+}
+
+TwinSource twin_source(const DesignInfo& design) {
+  TwinSource twin{.files = files_of(design.family), .top = "aesim_" + design.id};
+  std::ranges::replace(twin.top, '-', '_');
+
+  const fs::path rules = rtl_folder(design.family) / "twin.txt";
+  std::vector<Option> unknown = design.options;
+  for (const std::string& line : split(read_source(rules), '\n')) {
+    if (line.empty() || line.starts_with('#')) continue;
+    std::string rule, name, option, word;
+    std::istringstream(line) >> rule >> name >> option >> word;
+    const std::string& value = design.option(option);
+    const bool has_word = std::ranges::count(split(value, '+'), word) != 0;
+    if (rule == "parameter" && !word.empty()) {
+      twin.parameters[name] = has_word ? "1" : "0";
+    } else if (rule == "parameter" && parse_uint(value)) {
+      twin.parameters[name] = value;
+    } else if (rule == "suffix" && !word.empty()) {
+      if (has_word) twin.top += name;
+    } else {
+      throw Error(fmt::format("{}: cannot apply {}", rules.string(), quote(line)));
+    }
+    std::erase_if(unknown, [&](const Option& o) { return o.name == option; });
+  }
+  if (!unknown.empty()) {
+    throw Error(fmt::format("{} has no rule for option {}", rules.string(), unknown[0].name));
+  }
+  return twin;
+}
+
+std::string read_source(const fs::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw Error("cannot read " + path.string());
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+}  // namespace aesim
