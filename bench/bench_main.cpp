@@ -6,7 +6,9 @@
 
 #include "cli/console.hpp"
 #include "cli/traffic_options.hpp"
-#include "report/bench_tables.hpp"
+#include "io/output_file.hpp"
+#include "report/bench_report.hpp"
+#include "report/papers_table.hpp"
 #include "support/text.hpp"
 
 namespace aesim::cli {
@@ -23,39 +25,82 @@ class Bench final : public Command {
     arguments.flag("--sweep", sweep_, "throughput against message size");
     arguments.number("--line-rate", "GBPS", line_gbps_, 0.001, 1e6,
                      "does it keep up with a MACsec port? --packets then gives the frame sizes");
+    arguments.flag("--papers", papers_,
+                   "each published figure beside ours; a named design stands in for the paper's");
+    arguments.text("--report", "F.html", report_, "also write one page with all tables and plots");
     arguments.engine(engine_);
     arguments.format(format_, true);
     arguments.excludes("--sweep", {"--packets", "--line-rate"});
     arguments.excludes("--line-rate", {"--mode", "--aad-bytes"});
+    arguments.excludes("--papers", {"--mode", "--decrypt", "--blocks", "--key-bits", "--packets",
+                                    "--aad-bytes", "--rekey-every", "--stall", "--clock-mhz",
+                                    "--sweep", "--line-rate", "--report"});
   }
 
   int run(const Arguments& arguments) override {
+    if (papers_) return compare_papers();
     traffic_ = options_.traffic(mode_);
-    choose_designs();
-    std::vector<Table> tables;
-    if (sweep_) {
-      tables = {for_people(format_) ? sweep_table(sweeps()) : sweep_rows(sweeps())};
-    } else if (line_gbps_ != 0) {
-      tables = {line_rate_table(line_rates(), line_gbps_)};
-      if (!for_people(format_))
-        std::for_each(tables[0].notes.begin() + 1, tables[0].notes.end(), say);
-    } else {
-      const std::vector<BenchRow> all = rows();
-      tables = {throughput_table(all)};
-      const auto given = [&](const char* name) { return arguments.given(name); };
-      if (given("--packets") || given("--rekey-every")) tables.push_back(packet_table(all));
-      if (tables.size() > 1 || given("--stall") || given("--mode"))
-        tables.push_back(breakdown_table(all));
+    const bool line_rate = arguments.given("--line-rate");
+    choose_designs(line_rate);
+    check_distinct({options_.packets()}, {report_});
+    std::optional<OutputFile> page;
+    if (!report_.empty()) page.emplace(report_);
+
+    if (page || (!sweep_ && !line_rate)) run_rows();
+    if (page || sweep_) run_sweeps();
+    if (page || line_rate) run_line_rates(line_rate);
+    if (page) {
+      page->write(bench_report(traffic_in_words(), rows_, sweeps_, line_rates_, line_gbps_));
+      page->commit();
     }
-    if (!for_people(format_)) tables.resize(1);
-    for (const Table& table : tables)
-      print((&table == tables.data() ? "" : "\n") + table.render(format_));
+    if (sweep_) {
+      print((for_people(format_) ? sweep_table(sweeps_) : sweep_rows(sweeps_)).render(format_));
+    } else if (line_rate) {
+      const Table table = line_rate_table(line_rates_, line_gbps_);
+      print(table.render(format_));
+      if (!for_people(format_)) std::ranges::for_each(table.notes, say);
+    } else {
+      print_rows();
+    }
     for (const std::string& mismatch : mismatches_) say("aesim-bench: " + mismatch);
     return mismatches_.empty() ? kAllWell : kCheckFailed;
   }
 
  private:
-  void choose_designs() {
+  int compare_papers() const {
+    std::vector<DesignInfo> stand_ins;
+    std::ranges::transform(names_, std::back_inserter(stand_ins), describe);
+    const std::vector<Figure> figures = paper_figures(engine_, stand_ins);
+    if (figures.empty()) throw Error("no paper has a figure for " + join(names_, ", "));
+    print(papers_table(figures, format_).render(format_));
+    const auto differing = std::ranges::count(figures, Figure::Status::differs, &Figure::status);
+    if (differing != 0) say(fmt::format("aesim-bench: {} figures differ from their paper", differing));
+    return differing == 0 ? kAllWell : kCheckFailed;
+  }
+
+  void print_rows() const {
+    print(throughput_table(rows_).render(format_));
+    if (!for_people(format_)) return;
+    const bool packets = !traffic_.lengths.empty() || traffic_.rekey_every != 0;
+    if (packets) print("\n" + packet_table(rows_).render(format_));
+    if (packets || traffic_.stall != 0 || traffic_.mode) {
+      print("\n" + breakdown_table(rows_).render(format_));
+    }
+  }
+
+  std::string traffic_in_words() const {
+    std::string words = options_.packets().empty()
+                            ? fmt::format("a stream of {} blocks", with_commas(traffic_.blocks))
+                            : fmt::format("packets ({})", options_.packets());
+    if (traffic_.decrypt) words += ", decrypted";
+    if (traffic_.aad_bytes != 0) words += fmt::format(", {} bytes of AAD in GCM", traffic_.aad_bytes);
+    if (traffic_.rekey_every != 0) words += fmt::format(", a new key every {}", traffic_.rekey_every);
+    if (traffic_.stall != 0) words += fmt::format(", a chance of {:g} of stalls", traffic_.stall);
+    return fmt::format("Simulated by aesim on the {} engine, and checked by OpenSSL. Traffic: {}.",
+                       to_string(engine_), words);
+  }
+
+  void choose_designs(bool for_macsec) {
     if (names_.empty()) names_ = options_.fixes_key_size() ? design_ids() : paper_designs();
     std::vector<std::string> left_out;
     for (const std::string& name : names_) {
@@ -64,8 +109,9 @@ class Bench final : public Command {
         design.clock_mhz = clock_mhz_;
         design.device = "none: --clock-mhz";
       }
-      const auto reason = why_unsupported(design, traffic_.mode_on(design), traffic_.decrypt);
-      if (reason && line_gbps_ == 0) {
+      // A block core decrypts a MACsec frame by CTR, which it always has.
+      const bool decrypt = traffic_.decrypt && !(for_macsec && report_.empty());
+      if (const auto reason = why_unsupported(design, traffic_.mode_on(design), decrypt)) {
         left_out.push_back(design.name + " " + *reason);
       } else {
         designs_.push_back(design);
@@ -88,47 +134,45 @@ class Bench final : public Command {
     if (mismatch) mismatches_.insert(design.name + ": " + *mismatch);
   }
 
-  std::vector<BenchRow> rows() {
-    std::vector<BenchRow> all;
+  void run_rows() {
     for_each_design("simulating", [&](const DesignInfo& design) {
-      note(design, all.emplace_back(bench(design, engine_, traffic_)).mismatch());
+      note(design, rows_.emplace_back(bench(design, engine_, traffic_)).mismatch());
     });
-    return all;
   }
 
-  std::vector<Sweep> sweeps() {
-    std::vector<Sweep> all;
+  void run_sweeps() {
     for_each_design("sweeping", [&](const DesignInfo& design) {
-      for (const BenchRow& point : all.emplace_back(sweep(design, engine_, traffic_)).points) {
+      for (const BenchRow& point : sweeps_.emplace_back(sweep(design, engine_, traffic_)).points) {
         note(design, point.mismatch());
       }
     });
-    return all;
   }
 
-  std::vector<LineRateRow> line_rates() {
+  void run_line_rates(bool packets_are_frames) {
     std::set<std::uint64_t> frames(traffic_.lengths.begin(), traffic_.lengths.end());
-    if (frames.empty()) frames = {kUsualFrames.begin(), kUsualFrames.end()};
-    std::vector<LineRateRow> all;
+    if (frames.empty() || !packets_are_frames) frames = {kUsualFrames.begin(), kUsualFrames.end()};
     for_each_design("sending frames", [&](const DesignInfo& design) {
       for (const std::uint64_t frame : frames) {
-        note(design,
-             all.emplace_back(line_rate(design, engine_, traffic_, line_gbps_, frame)).mismatch);
+        line_rates_.push_back(line_rate(design, engine_, traffic_, line_gbps_, frame));
+        note(design, line_rates_.back().mismatch);
       }
     });
-    return all;
   }
 
   std::vector<std::string> names_;
   ModeOptions mode_;
   TrafficOptions options_{Traffic{}.blocks};
-  double clock_mhz_ = 0, line_gbps_ = 0;
-  bool sweep_ = false;
+  double clock_mhz_ = 0, line_gbps_ = 100;
+  bool sweep_ = false, papers_ = false;
+  std::string report_;
   EngineKind engine_ = EngineKind::systemc;
   Format format_ = Format::table;
 
   Traffic traffic_;
   std::vector<DesignInfo> designs_;
+  std::vector<BenchRow> rows_;
+  std::vector<Sweep> sweeps_;
+  std::vector<LineRateRow> line_rates_;
   std::set<std::string> mismatches_;
 };
 

@@ -56,7 +56,6 @@ TrafficRun run_traffic(const DesignInfo& design, EngineKind engine_kind, const T
 }
 
 Timing measure_timing(const DesignInfo& design, EngineKind engine, Mode mode, bool decrypt) {
-  constexpr std::uint64_t kStep = 48;  // a multiple of any number of lanes
   Timing timing;
   const auto measure = [&](std::uint64_t blocks) {
     const TrafficRun run =
@@ -65,7 +64,7 @@ Timing measure_timing(const DesignInfo& design, EngineKind engine, Mode mode, bo
     return run.measured;
   };
   timing.lone = measure(1);
-  timing.interval = static_cast<double>(measure(2 * kStep).cycles - measure(kStep).cycles) / kStep;
+  timing.interval = static_cast<double>(measure(2 * kIntervalBlocks).cycles - measure(kIntervalBlocks).cycles) / kIntervalBlocks;
   return timing;
 }
 

@@ -37,6 +37,9 @@ struct TrafficRun {
 
 TrafficRun run_traffic(const DesignInfo& design, EngineKind engine, const Traffic& traffic);
 
+/// The interval is what this many more blocks add to as many. It is a multiple of any lane count.
+inline constexpr std::uint64_t kIntervalBlocks = 48;
+
 struct Timing {
   Measurement lone;     // of a one-block message: its cycles are the latency
   double interval = 0;  // what each further block adds to a long message
