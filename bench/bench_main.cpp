@@ -74,7 +74,8 @@ class Bench final : public Command {
     if (figures.empty()) throw Error("no paper has a figure for " + join(names_, ", "));
     print(papers_table(figures, format_).render(format_));
     const auto differing = std::ranges::count(figures, Figure::Status::differs, &Figure::status);
-    if (differing != 0) say(fmt::format("aesim-bench: {} figures differ from their paper", differing));
+    if (differing != 0)
+      say(fmt::format("aesim-bench: {} figures differ from their paper", differing));
     return differing == 0 ? kAllWell : kCheckFailed;
   }
 
@@ -93,8 +94,10 @@ class Bench final : public Command {
                             ? fmt::format("a stream of {} blocks", with_commas(traffic_.blocks))
                             : fmt::format("packets ({})", options_.packets());
     if (traffic_.decrypt) words += ", decrypted";
-    if (traffic_.aad_bytes != 0) words += fmt::format(", {} bytes of AAD in GCM", traffic_.aad_bytes);
-    if (traffic_.rekey_every != 0) words += fmt::format(", a new key every {}", traffic_.rekey_every);
+    if (traffic_.aad_bytes != 0)
+      words += fmt::format(", {} bytes of AAD in GCM", traffic_.aad_bytes);
+    if (traffic_.rekey_every != 0)
+      words += fmt::format(", a new key every {}", traffic_.rekey_every);
     if (traffic_.stall != 0) words += fmt::format(", a chance of {:g} of stalls", traffic_.stall);
     return fmt::format("Simulated by aesim on the {} engine, and checked by OpenSSL. Traffic: {}.",
                        to_string(engine_), words);

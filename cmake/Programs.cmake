@@ -9,6 +9,12 @@ find_package(tomlplusplus REQUIRED)
 
 aesim_glob(sources src/harness/*.cpp src/judge/*.cpp src/io/*.cpp src/report/*.cpp src/trace/*.cpp
   src/traffic/*.cpp src/vectors/*.cpp src/waveform/*.cpp src/rtl/*.cpp src/cli/*.cpp)
+aesim_glob(papers src/papers/*.cpp)
+aesim_family_files(figures figures.cpp)
+list(APPEND sources ${papers} ${figures})
+list(TRANSFORM figures REPLACE ".*/([^/]+)/figures.cpp" "AESIM_FAMILY(\\1)\n" OUTPUT_VARIABLE lines)
+string(JOIN "" lines ${lines})
+file(CONFIGURE OUTPUT generated/families_with_figures.inc CONTENT "${lines}")
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(aesim_tools STATIC ${sources})
 aesim_own(aesim_tools <filesystem> <fmt/format.h> <variant>)
@@ -22,7 +28,8 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/src/waveform/signal_map.cpp PR
   COMPILE_OPTIONS "-Og;$<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_COMPILE_OPTIONS>")
 
 # Nothing in these is on a hot path, and optimising them would be much of the build's time.
-aesim_glob(cold src/cli/*.cpp src/report/*.cpp bench/bench_*.cpp)
+aesim_glob(cold models/*/figures.cpp src/papers/*.cpp src/vectors/acvp.cpp src/cli/*.cpp
+  src/report/*.cpp bench/bench_*.cpp)
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Og)
 
 function(aesim_program name)

@@ -11,7 +11,8 @@ void figures(Lab& lab) {
   lab.design("gf-iterative");
   const double iterative = lab.nanoseconds("gf-iterative", 1600);
   lab.simulated("eq. 2: cycles for 1 block", "10", lab.latency("gf-iterative"));
-  lab.derived("eq. 2: 1 block, ns", "719.9", lab.nanoseconds("gf-iterative", 1)).rounded(kRounds540);
+  lab.derived("eq. 2: 1 block, ns", "719.9", lab.nanoseconds("gf-iterative", 1))
+      .rounded(kRounds540);
   lab.derived("eq. 3: 1,600 blocks, ns", "1151744", iterative)
       .remark("Eq. 1 lacks N on its second term; eq. 3 has it, and is right.");
   const double iterative_time = lab.given("Table 1: measured time, ns", "1181344");

@@ -19,7 +19,8 @@ struct Published {
 double add(Lab& lab, const Published& paper) {
   const std::string table = std::string(paper.table) + ": ";
   lab.design(paper.design);
-  const auto counted = [&](const std::string& what, const char* published, int ours, const char* each) {
+  const auto counted = [&](const std::string& what, const char* published, int ours,
+                           const char* each) {
     lab.derived(table + what, published, ours);
     return ours * lab.given(table + what + ", GE each", each);
   };
@@ -37,11 +38,16 @@ double add(Lab& lab, const Published& paper) {
   const double total = data_unit + generator + storage + cbc + apb;
   lab.derived(table + "total (also Table 3), GE", paper.total, total);
 
-  const std::array<std::pair<const char*, double>, 10> parts{{
-      {"S-boxes", sboxes}, {"multipliers", multipliers}, {"data cells", cells},
-      {"multiplexors", multiplexors}, {"data unit", data_unit}, {"key generator", generator},
-      {"key storage", storage}, {"key unit", generator + storage}, {"CBC register", cbc},
-      {"APB interface", apb}}};
+  const std::array<std::pair<const char*, double>, 10> parts{{{"S-boxes", sboxes},
+                                                              {"multipliers", multipliers},
+                                                              {"data cells", cells},
+                                                              {"multiplexors", multiplexors},
+                                                              {"data unit", data_unit},
+                                                              {"key generator", generator},
+                                                              {"key storage", storage},
+                                                              {"key unit", generator + storage},
+                                                              {"CBC register", cbc},
+                                                              {"APB interface", apb}}};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     lab.derived(table + parts[i].first + ", %", paper.shares[i], 100 * parts[i].second / total);
   }
@@ -59,10 +65,26 @@ double add(Lab& lab, const Published& paper) {
 void figures(Lab& lab) {
   lab.paper("Mangard");
   const double standard =
-      add(lab, {"cell-std", "Table 1", {.fast = false}, "4", "384", "6736", "10799", "64", "128",
+      add(lab, {"cell-std",
+                "Table 1",
+                {.fast = false},
+                "4",
+                "384",
+                "6736",
+                "10799",
+                "64",
+                "128",
                 {"14.5", "31.4", "12.9", "3.6", "62.4", "13.9", "6.4", "20.3", "15.0", "2.3"}});
   const double fast =
-      add(lab, {"cell-fast", "Table 2", {.fast = true}, "16", "374", "11430", "15493", "34", "241",
+      add(lab, {"cell-fast",
+                "Table 2",
+                {.fast = true},
+                "16",
+                "374",
+                "11430",
+                "15493",
+                "34",
+                "241",
                 {"40.5", "21.9", "9.0", "2.4", "73.8", "9.7", "4.5", "14.2", "10.5", "1.6"}});
   lab.derived("throughput above cell-std, %", "88",
               percent_more(lab.peak_mbps("cell-fast"), lab.peak_mbps("cell-std")));

@@ -28,7 +28,8 @@ void figures(Lab& lab) {
   lab.derived("Table VI: hardware efficiency, kbit/s a gate", "144.68", mbps / kilogates)
       .rounded("The paper divides its rounded 50.49 Gbit/s.");
   constexpr double kReference21 = 69.57;  // the other 0.18 um core of Table VI
-  lab.derived("efficiency, times that of its reference 21", "2.08", mbps / kilogates / kReference21);
+  lab.derived("efficiency, times that of its reference 21", "2.08",
+              mbps / kilogates / kReference21);
   lab.quoted("Table V: core width, um", "6552.3");
   lab.quoted("Table V: core height, um", "6516");
   lab.quoted("Table V: chip width, um", "6928.3");

@@ -38,11 +38,12 @@ Ours add(Lab& lab, const Row& row) {
                        .fitted("We assume two registers a round.");
   Figure& throughput = lab.derived("Table 2: throughput, Gbit/s", row.gbps, mbps / 1e3);
   if (const int ticks = info.ticks_per_cycle; ticks > 1) {
-    cycles.remark(fmt::format("The ring must run {} times as fast as the quoted clock, which the "
-                              "paper never says: it takes {:g} ticks.",
-                              ticks, ticks * lab.latency(row.design)));
-    throughput.fitted(fmt::format("With the ring itself at the quoted clock it is {:.2f}.",
-                                  mbps / 1e3 / ticks));
+    cycles.remark(
+        fmt::format("The ring must run {} times as fast as the quoted clock, which the "
+                    "paper never says: it takes {:g} ticks.",
+                    ticks, ticks * lab.latency(row.design)));
+    throughput.fitted(
+        fmt::format("With the ring itself at the quoted clock it is {:.2f}.", mbps / 1e3 / ticks));
   }
   return {logic_elements, kbits, mbps, throughput,
           lab.derived("Table 2: efficiency, Mbit/s a Kbit", row.efficiency, mbps / kbits)};
@@ -59,7 +60,8 @@ void figures(Lab& lab) {
   constexpr double kRollingMbps = 1410, kRollingEfficiency = 44.06;  // Table 3's UF1-PP0B
   lab.paper("Qin");
 
-  const Ours unrolled = add(lab, {"ring-unrolled", "12560", "80", "320", "160.05", "20.48", "64.00"});
+  const Ours unrolled =
+      add(lab, {"ring-unrolled", "12560", "80", "320", "160.05", "20.48", "64.00"});
   unrolled.throughput.erratum("20.486", kCut);
   unrolled.efficiency.erratum("64.02", kFromCut);
   lab.quoted("Table 2, EP1S10: logic elements", "3886");
@@ -75,7 +77,8 @@ void figures(Lab& lab) {
               percent_more(four.logic_elements, unrolled.logic_elements));
   lab.derived("throughput, times UF1-PP0B's", "3.98", four.mbps / kRollingMbps);
   lab.derived("efficiency, times UF1-PP0B's", "1.59", four.mbps_a_kbit() / kRollingEfficiency);
-  lab.derived("efficiency, times UF1-PP0B's, said again", "1.49", four.mbps_a_kbit() / kRollingEfficiency)
+  lab.derived("efficiency, times UF1-PP0B's, said again", "1.49",
+              four.mbps_a_kbit() / kRollingEfficiency)
       .erratum("1.59", "1.49 is the 8SM's.");
   lab.quoted("Table 2, EP1S10: logic elements", "5142");
   lab.derived("Table 2, EP1S10: memory for key, M4Ks", "20", key_m4ks(lab, "ring-4sm"));
@@ -98,7 +101,8 @@ void figures(Lab& lab) {
               percent_more(eight.logic_elements, unrolled.logic_elements));
   lab.derived("throughput, times UF1-PP0B's", "7.44", eight.mbps / kRollingMbps);
   lab.derived("efficiency, times UF1-PP0B's", "1.49", eight.mbps_a_kbit() / kRollingEfficiency);
-  lab.derived("EP1S10: M4Ks for key and core", "60", eight.kbits / kKbitsAnM4k + key_m4ks(lab, "ring-8sm"));
+  lab.derived("EP1S10: M4Ks for key and core", "60",
+              eight.kbits / kKbitsAnM4k + key_m4ks(lab, "ring-8sm"));
   lab.quoted("Cyclone II: throughput, Gbit/s", "8.00");
 }
 

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "io/output_file.hpp"
 #include "report/verify_report.hpp"
 #include "vectors/vector_files.hpp"
 
@@ -21,6 +22,10 @@ class Verify final : public Command {
         "--mode", "ecb|cbc|ctr|gcm", [this](const std::string& text) { mode_ = parse_mode(text); },
         "for files whose comment and name do not give it");
     arguments.number("--jobs", jobs_, 1, 1024, "threads (default: all cores; SystemC uses one)");
+    arguments.parsed(
+        "--shard", "I/N", [this](const std::string& text) { shard_ = parse_shard(text); },
+        "run only part I of N, counted from 1");
+    arguments.text("--junit", "F", junit_, "also write the result as JUnit XML");
     arguments.engine(engine_);
     arguments.format(format_, true);
   }
@@ -28,19 +33,30 @@ class Verify final : public Command {
   int run(const Arguments& /*arguments*/) override {
     if (designs_.empty()) designs_ = design_ids();
     for (const std::string& design : designs_) describe(design);  // fail before the long read
-    const std::vector<VectorFile> files = read_vector_files(paths_, mode_);
+    std::vector<VectorFile> files = read_vector_files(paths_, mode_);
+    std::vector<std::string> inputs = paths_;
     for (const VectorFile& file : files) {
+      inputs.insert(inputs.end(), {file.path, file.answers_path});
       if (file.unusable != 0) {
         say(fmt::format("{}: {} cases skipped: {}", file.path, file.unusable, file.why_unusable));
       } else if (file.cases.empty()) {
         say(file.path + ": it has no cases");
       }
     }
+    keep_shard(files, shard_);
+    check_distinct(inputs, {junit_});
+    std::optional<OutputFile> junit;
+    if (!junit_.empty()) junit.emplace(junit_);
+
     const Verification verification = [&] {
       Progress progress("verifying");
       return verify(files, designs_, engine_, jobs_,
                     [&](std::uint64_t done, std::uint64_t total) { progress.show(done, total); });
     }();
+    if (junit) {
+      junit->write(verify_junit(files, verification));
+      junit->commit();
+    }
     for (const std::string& line : failure_lines(verification)) say(line);
     print(verify_report(verification, format_));
     const Tally total = total_of(verification);
@@ -51,6 +67,8 @@ class Verify final : public Command {
  private:
   std::vector<std::string> paths_, designs_;
   std::optional<Mode> mode_;
+  Shard shard_;
+  std::string junit_;
   std::uint64_t jobs_ = std::max(1U, std::thread::hardware_concurrency());
   EngineKind engine_ = EngineKind::native;
   Format format_ = Format::table;

@@ -9,11 +9,16 @@ namespace aesim {
 namespace {
 
 std::string size_plot(const std::vector<Sweep>& sweeps, double line_gbps) {
-  Plot plot{"Throughput against message size", "text in each message, bytes", "sustained Gbit/s", {}, true};
+  Plot plot{"Throughput against message size",
+            "text in each message, bytes",
+            "sustained Gbit/s",
+            {},
+            true};
   for (const Sweep& sweep : sweeps) {
     Series& series = plot.series.emplace_back(Series{sweep.points.front().design.name, {}});
     for (const BenchRow& row : sweep.points) {
-      series.points.push_back({static_cast<double>(row.traffic.lengths.front()), row.sustained_gbps()});
+      series.points.push_back(
+          {static_cast<double>(row.traffic.lengths.front()), row.sustained_gbps()});
     }
   }
   Series demand{fmt::format("{:g} Gbit/s MACsec needs", line_gbps), {}, true};
@@ -53,9 +58,12 @@ std::string bench_report(const std::string& traffic, const std::vector<BenchRow>
                          const std::vector<Sweep>& sweeps,
                          const std::vector<LineRateRow>& line_rates, double line_gbps) {
   std::string body = "<p>" + escape_markup(traffic) + "</p>\n";
-  body += "<h2>Latency and throughput</h2>\n" + html_table(throughput_table(rows)) + latency_plot(rows);
-  body += "<h2>Message size</h2>\n" + size_plot(sweeps, line_gbps) + html_table(sweep_table(sweeps));
-  body += "<h2>Where the cycles go</h2>\n" + breakdown_plot(rows) + html_table(breakdown_table(rows));
+  body +=
+      "<h2>Latency and throughput</h2>\n" + html_table(throughput_table(rows)) + latency_plot(rows);
+  body +=
+      "<h2>Message size</h2>\n" + size_plot(sweeps, line_gbps) + html_table(sweep_table(sweeps));
+  body +=
+      "<h2>Where the cycles go</h2>\n" + breakdown_plot(rows) + html_table(breakdown_table(rows));
   body += "<h2>Packet latency</h2>\n" + html_table(packet_table(rows));
   body += "<h2>Line rate</h2>\n" + html_table(line_rate_table(line_rates, line_gbps));
   return html_page("AES architectures compared", body);

@@ -13,19 +13,21 @@ Table papers_table(const std::vector<Figure>& figures, Format format) {
   constexpr std::array kSources{"simulated", "derived", "quoted"};
   constexpr std::array kStatuses{"match", "fitted", "erratum", "differs", "quoted"};
   Table table;
-  for (const char* key : {"paper", "design", "figure", "published", "ours", "source", "status", "note"}) {
+  for (const char* key :
+       {"paper", "design", "figure", "published", "ours", "source", "status", "note"}) {
     table.columns.push_back({key, key});
   }
   const bool people = for_people(format);
   for (const Figure& figure : figures) {
-    table.rows.push_back({{"paper", figure.paper},
-                          {"design", figure.design},
-                          {"figure", figure.name},
-                          {"published", people ? Value(figure.published) : std::stod(figure.published)},
-                          {"ours", people ? Value(figure.ours_as_text()) : figure.ours},
-                          {"source", kSources.at(static_cast<std::size_t>(figure.source))},
-                          {"status", kStatuses.at(static_cast<std::size_t>(figure.status()))},
-                          {"note", figure.note}});
+    table.rows.push_back(
+        {{"paper", figure.paper},
+         {"design", figure.design},
+         {"figure", figure.name},
+         {"published", people ? Value(figure.published) : std::stod(figure.published)},
+         {"ours", people ? Value(figure.ours_as_text()) : figure.ours},
+         {"source", kSources.at(static_cast<std::size_t>(figure.source))},
+         {"status", kStatuses.at(static_cast<std::size_t>(figure.status()))},
+         {"note", figure.note}});
   }
   std::vector<std::string> counts;
   for (std::size_t i = 0; i < kStatuses.size(); ++i) {

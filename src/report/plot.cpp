@@ -24,28 +24,35 @@ const char* color(std::size_t index) {
   return kColors[index % kColors.size()];
 }
 
-std::string text(Point at, std::string_view anchor, std::string_view words, const char* fill = kInk) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>)" "\n",
+std::string text(Point at, std::string_view anchor, std::string_view words,
+                 const char* fill = kInk) {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>)"
+                     "\n",
                      at.x, at.y + 4, anchor, fill, escape_markup(words));
 }
 
 std::string line(Point from, Point to, const char* stroke) {
-  return fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}"/>)" "\n", from.x, from.y,
-                     to.x, to.y, stroke);
+  return fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}"/>)"
+                     "\n",
+                     from.x, from.y, to.x, to.y, stroke);
 }
 
 std::string box(Point at, double width, double height, const char* fill, std::string_view tip) {
   return fmt::format(
-      R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" fill="{}"><title>{}</title></rect>)" "\n",
+      R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" fill="{}"><title>{}</title></rect>)"
+      "\n",
       at.x, at.y, width, height, fill, escape_markup(tip));
 }
 
 std::string picture(const std::string& title, double height, const std::string& body) {
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" role="img" aria-label="{2}" )"
-      R"(font-family="system-ui, sans-serif" font-size="13">)" "\n"
-      R"(<rect width="{0}" height="{1}" fill="#fff"/>)" "\n"
-      R"(<text x="10" y="22" font-size="16" font-weight="600" fill="{3}">{2}</text>)" "\n{4}</svg>\n",
+      R"(font-family="system-ui, sans-serif" font-size="13">)"
+      "\n"
+      R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
+      "\n"
+      R"(<text x="10" y="22" font-size="16" font-weight="600" fill="{3}">{2}</text>)"
+      "\n{4}</svg>\n",
       kWidth, height, escape_markup(title), kInk, body);
 }
 
@@ -124,7 +131,8 @@ std::string plot_svg(const Plot& plot) {
            text({kLeft - 6, y(mark)}, "end", fmt::format("{:g}", mark));
   }
   svg += text({(kLeft + kRight) / 2, kBottom + 38}, "middle", plot.x_label);
-  svg += "<g transform=\"rotate(-90)\">" + text({-(kTop + kBottom) / 2, 16}, "middle", plot.y_label) + "</g>\n";
+  svg += "<g transform=\"rotate(-90)\">" +
+         text({-(kTop + kBottom) / 2, 16}, "middle", plot.y_label) + "</g>\n";
 
   std::vector<Point> ends;
   for (const Series& series : plot.series) {
@@ -135,9 +143,11 @@ std::string plot_svg(const Plot& plot) {
     }
     ends.push_back({x(series.points.back().x), y(series.points.back().y)});
     svg += series.points.size() == 1
-               ? fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="5" fill="{}"/>)" "\n",
+               ? fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="5" fill="{}"/>)"
+                             "\n",
                              ends.back().x, ends.back().y, ink)
-               : fmt::format(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="2"{}/>)" "\n",
+               : fmt::format(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="2"{}/>)"
+                             "\n",
                              path, ink, series.reference ? R"( stroke-dasharray="7 5")" : "");
   }
   return picture(plot.title, kBottom + 55, svg + labels(plot, ends));

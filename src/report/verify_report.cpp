@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/junit.hpp"
 #include "support/text.hpp"
 
 namespace aesim {
@@ -94,16 +95,46 @@ std::string verify_report(const Verification& verification, Format format) {
   if (format != Format::json) {
     table.notes = {
         fmt::format("{} of {} cases ran on at least one design.",
-                    with_commas(verification.cases_run), with_commas(verification.cases)),
+                    with_commas(verification.ran.size()), with_commas(verification.cases)),
         fmt::format("{} passed, {} failed, {} skipped", total.passed, total.failed, total.skipped)};
     return table.render(format);
   }
   Value::Object report = counts(total);
   report.insert(report.end(), {{"cases", verification.cases},
-                               {"cases_run", verification.cases_run},
+                               {"cases_run", verification.ran.size()},
                                {"designs", table.to_value()},
                                {"failures", failure_list(verification)}});
   return to_json(report);
+}
+
+std::string verify_junit(const std::vector<VectorFile>& files, const Verification& verification) {
+  using Result = JunitCase::Result;
+  std::map<const VectorCase*, std::string> failures;
+  for (const FileResult& result : verification.results) {
+    for (const auto& [vector, difference] : result.failures) {
+      failures[vector] += result.design + ": " + difference + "\n";
+    }
+  }
+  std::vector<JunitCase> tests;
+  for (const VectorFile& file : files) {
+    for (const VectorCase& vector : file.cases) {
+      const std::string line = vector.line == 0 ? "" : fmt::format("line {}: ", vector.line);
+      JunitCase test{file.path, line + vector.name};
+      if (failures.contains(&vector))
+        test = {test.group, test.name, Result::failed, failures[&vector]};
+      if (!verification.ran.contains(&vector)) {
+        test = {test.group, test.name, Result::skipped, "no chosen design can run it"};
+      }
+      tests.push_back(test);
+    }
+    if (file.unusable != 0) {
+      tests.push_back(
+          {file.path, fmt::format("{} cases", file.unusable), Result::skipped, file.why_unusable});
+    }
+  }
+  if (verification.ran.empty())
+    tests.push_back({"aesim", "verify", Result::failed, "nothing was checked"});
+  return junit_xml("aesim verify", tests);
 }
 
 }  // namespace aesim

@@ -22,4 +22,7 @@ std::vector<std::string> failure_lines(const Verification& verification);
 
 std::string verify_report(const Verification& verification, Format format);
 
+/// One test for each case: it fails if any design failed it, and is skipped if none ran it.
+std::string verify_junit(const std::vector<VectorFile>& files, const Verification& verification);
+
 }  // namespace aesim

@@ -64,7 +64,9 @@ Timing measure_timing(const DesignInfo& design, EngineKind engine, Mode mode, bo
     return run.measured;
   };
   timing.lone = measure(1);
-  timing.interval = static_cast<double>(measure(2 * kIntervalBlocks).cycles - measure(kIntervalBlocks).cycles) / kIntervalBlocks;
+  timing.interval =
+      static_cast<double>(measure(2 * kIntervalBlocks).cycles - measure(kIntervalBlocks).cycles) /
+      kIntervalBlocks;
   return timing;
 }
 

@@ -4,12 +4,6 @@
 
 namespace aesim {
 
-/// The file is text, but has no record at all.
-class NotVectors : public Error {
- public:
-  using Error::Error;
-};
-
 /// Reads one of NIST's CAVP files: .rsp, .req or .fax. The mode comes from the comment at its top,
 /// else from its name, else from `fallback`. Throws Error, with the line, on a broken record.
 VectorFile read_cavp(const std::string& path, std::optional<Mode> fallback);

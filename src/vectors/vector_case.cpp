@@ -33,9 +33,7 @@ std::string text_difference(ByteView got, ByteView expected) {
                      to_hex(expected.subspan(at, size)));
 }
 
-}  // namespace
-
-std::optional<std::string> run_case(Engine& engine, const VectorCase& vector) {
+std::optional<std::string> run_record(Engine& engine, const VectorCase& vector) {
   Testbench bench(engine);
   Collector result;
   const auto driver = make_driver(bench, result);
@@ -54,12 +52,24 @@ std::optional<std::string> run_case(Engine& engine, const VectorCase& vector) {
     return std::nullopt;
   }
   if (!result.outcome.tag_ok) return "the tag was refused, but must be accepted";
+  if (!result.text.empty()) result.text.back() &= 0xff << vector.unused_bits;
   if (result.text != vector.output) return text_difference(result.text, vector.output);
   if (!vector.message.decrypt && result.outcome.tag != vector.tag) {
     return fmt::format("the tag is {}, expected {}", to_hex(result.outcome.tag),
                        to_hex(vector.tag));
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> run_case(Engine& engine, const VectorCase& vector) {
+  std::optional<std::string> wrong = run_record(engine, vector);
+  for (std::size_t i = 0; !wrong && i < vector.later_records.size(); ++i) {
+    wrong = run_record(engine, vector.later_records[i]);
+    if (wrong) wrong = fmt::format("record {}: {}", i + 1, *wrong);
+  }
+  return wrong;
 }
 
 void check_case(const VectorCase& vector) {

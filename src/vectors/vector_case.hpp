@@ -17,7 +17,9 @@ struct VectorCase {
   Bytes output;
   Bytes tag;               // what a GCM encryption must give
   bool must_fail = false;  // a GCM decryption whose tag must be refused
+  int unused_bits = 0;     // of the last byte, where CTR's text ends inside one
   bool monte_carlo = false;
+  std::vector<VectorCase> later_records{};  // ACVP has a whole Monte Carlo test as one case
 };
 
 struct VectorFile {
@@ -26,6 +28,13 @@ struct VectorFile {
   /// Records that no design could run, and why: another mode, or no answers.
   std::size_t unusable = 0;
   std::string why_unusable{};
+  std::string answers_path{};  // if the answers are in a file of their own
+};
+
+/// The file is text, but has no record at all.
+class NotVectors : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Runs the case through the ports. Returns what was wrong, or nothing.

@@ -9,4 +9,13 @@ namespace aesim {
 std::vector<VectorFile> read_vector_files(const std::vector<std::string>& paths,
                                           std::optional<Mode> fallback);
 
+struct Shard {
+  std::uint64_t index = 1;
+  std::uint64_t count = 1;
+};
+
+Shard parse_shard(const std::string& text);
+/// Deals the cases out in turn, so each is in exactly one shard and the slow ones spread evenly.
+void keep_shard(std::vector<VectorFile>& files, Shard shard);
+
 }  // namespace aesim

@@ -45,7 +45,8 @@ struct Task {
 };
 
 std::uint64_t blocks_in(const VectorCase& vector) {
-  return vector.monte_carlo ? 1000 : 1 + vector.input.size() / kBlockBytes;
+  return vector.monte_carlo ? 1000 * (1 + vector.later_records.size())
+                            : 1 + vector.input.size() / kBlockBytes;
 }
 
 std::vector<Task> plan(const std::vector<VectorFile>& files,
@@ -75,7 +76,9 @@ std::vector<Task> plan(const std::vector<VectorFile>& files,
       }
     }
     verification.cases += file.cases.size() + file.unusable;
-    verification.cases_run += std::count(runs.begin(), runs.end(), true);
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (runs[i]) verification.ran.insert(&file.cases[i]);
+    }
   }
   return tasks;
 }

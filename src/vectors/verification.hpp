@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "harness/engines.hpp"
@@ -28,7 +29,7 @@ struct FileResult {
 struct Verification {
   std::vector<FileResult> results;  // by file, then by design; the same for any number of jobs
   std::size_t cases = 0;
-  std::size_t cases_run = 0;  // on at least one design
+  std::unordered_set<const VectorCase*> ran;  // on at least one design
 };
 
 using ShowProgress = std::function<void(std::uint64_t done, std::uint64_t total)>;

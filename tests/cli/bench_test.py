@@ -1,0 +1,227 @@
+import csv
+import io
+import math
+
+import pytest
+from support.programs import design_ids, peak_megabytes, refusal, result, run
+
+NATIVE = ("--engine", "native")
+
+
+def bench(*arguments, **options):
+    return result("aesim-bench", *arguments, **options)
+
+
+def test_the_default_table_has_the_papers_counts():
+    rows = bench()
+    seen = {
+        row["design"]: (
+            row["latency_cycles"],
+            row["interval_cycles"],
+            row["cycles"],
+            row["peak_gbps"],
+        )
+        for row in rows
+    }
+    n = 1600
+    expected = {
+        "cell-std": (67, 64, 64 * n + 3, 0.128),
+        "cell-fast": (37, 34, 34 * n + 3, 0.241),
+        "ring-4sm": (20, 1, n + 19, 5.61),
+        "ring-8sm": (20, 1, n + 19, 10.50),
+        "ring-unrolled": (20, 1, n + 19, 20.49),
+        "gf-iterative": (10, 10, 10 * n, 0.178),
+        "gf-pipe10": (10, 1, n + 9, 1.778),
+        "gf-pipe110": (113, 4, 6509, 2.133),
+        "subpipe": (40, 1, n + 39, 105.7),
+        "subpipe:key=192": (61, 1, n + 60, 88.2),
+        "subpipe:key=256": (42, 1, n + 41, 94.7),
+        "gcm-fpga": (41, 0.5, 40 + math.ceil((n + 1) / 2), 57.17),
+        "gcm-asic": (51, 0.5, 50 + math.ceil((n + 1) / 2), 50.49),
+    }
+    for design, (*counts, peak) in expected.items():
+        assert seen[design] == (*counts, pytest.approx(peak, rel=0.002)), design
+    assert all(row["verified"] and row["device"] for row in rows)
+    assert rows == bench(*NATIVE)
+
+
+@pytest.mark.sanitize
+def test_every_format_has_every_row():
+    command = ("aesim-bench", "subpipe:cuts=sub,key=256", "gcm-asic", "--blocks", 5, "--format")
+    rows = list(csv.DictReader(io.StringIO(run(*command, "csv").stdout)))
+    assert [row["design"] for row in rows] == ["subpipe:key=256,cuts=sub", "gcm-asic"]
+    assert (rows[0]["cycles"], rows[0]["breakdown.useful"]) == ("32", "5")
+    assert "| gcm-asic | 128 | gcm | 197.2 | 51 |" in run(*command, "md").stdout
+    assert "Gbit/s" in run(*command, "table").stdout
+
+
+@pytest.mark.parametrize(
+    "traffic",
+    [
+        ("--packets", "imix", "--aad-bytes", 20, "--stall", 0.3),
+        ("--mode", "cbc", "--rekey-every", 7, "--stall", 0.1),
+        ("--mode", "ctr", "--decrypt", "--packets", 33, "--rekey-every", 2, "--key-bits", 192),
+        ("--decrypt", "--packets", 64),
+    ],
+)
+def test_causes_sum_to_the_total(traffic):
+    rows = bench(*traffic, "--blocks", 100)
+    assert rows == bench(*traffic, "--blocks", 100, *NATIVE)
+    for row in rows:
+        assert row["verified"]
+        assert sum(row["breakdown"].values()) == row["cycles"]
+        assert row["sustained_gbps"] <= row["peak_gbps"]
+        spread = row["packet_latency_cycles"]
+        assert row["latency_cycles"] <= spread["min"] <= spread["median"]
+        assert spread["median"] <= spread["p99"] <= spread["max"]
+        assert (row["breakdown"]["starved"] > 0) == ("--stall" in traffic)
+
+
+def test_cbc_cuts_subpipe_to_a_fortieth():
+    (row,) = bench("subpipe", "--mode", "cbc")
+    assert row["sustained_gbps"] == pytest.approx(row["peak_gbps"] / 40)
+    assert row["breakdown"]["cbc_dependency"] == 39 * 1599
+
+
+def test_a_new_key_for_every_block_costs_only_the_core_that_stores_its_keys():
+    designs = ("subpipe", "gf-pipe110", "--blocks", 200)
+    steady, rekeyed = bench(*designs), bench(*designs, "--rekey-every", 1)
+    assert rekeyed[0]["cycles"] == steady[0]["cycles"]
+    assert rekeyed[1]["cycles"] > 25 * steady[1]["cycles"]
+    assert rekeyed[1]["breakdown"]["key_setup"] > 0.9 * rekeyed[1]["cycles"]
+
+
+def test_the_apb_costs_twelve_cycles_a_block():
+    (row,) = bench("cell-std:bus=apb", "--blocks", 50)
+    assert row["interval_cycles"] == 76
+    assert row["breakdown"]["bus"] > 0
+
+
+def test_small_packets_cost_gcm_most_of_its_peak():
+    (row,) = bench("gcm-fpga", "--packets", 64)
+    assert row["sustained_gbps"] == pytest.approx(64 * 8 * 0.223314 / 43)
+    assert row["packets_per_second"] == pytest.approx(223.314e6 / 43)
+    assert row["first_data_latency_cycles"]["max"] < row["packet_latency_cycles"]["min"] == 43
+    (faster,) = bench("gcm-fpga", "--packets", 64, "--clock-mhz", 446.628)
+    assert faster["sustained_gbps"] == pytest.approx(2 * row["sustained_gbps"])
+    assert "Virtex" not in faster["device"]
+
+
+def test_imix_is_seven_to_four_to_one():
+    (row,) = bench("subpipe", "--packets", "IMIX", "--blocks", 1)
+    assert (row["packets"], row["bytes"]) == (12, 7 * 64 + 4 * 576 + 1500)
+
+
+def test_the_sweep_finds_where_gcm_reaches_half_and_nine_tenths():
+    rows = bench("gcm-fpga", "--sweep", *NATIVE)
+    assert [row["packet_bytes"] for row in rows] == [16 << i for i in range(12)]
+
+    def smallest(share):
+        return next(n for n in range(1, 2048) if n / 2 / (40 + (n + 2) // 2) >= share) * 16
+
+    assert rows[0]["bytes_for_50_percent"] == smallest(0.5)
+    assert rows[0]["bytes_for_90_percent"] == smallest(0.9)
+
+
+def test_line_rate_says_who_keeps_up():
+    rows = bench("gcm-fpga", "subpipe", "--line-rate", 100, *NATIVE)
+    at = {(row["design"], row["frame_bytes"]): row for row in rows}
+    assert at["gcm-fpga", 64]["needed_packets_per_second"] == pytest.approx(100e9 / 8 / 116)
+    assert at["gcm-fpga", 64]["cycles_per_frame"] == 43  # 2 of AAD, 3 of text, the lengths
+    assert (at["gcm-fpga", 9000]["result"], at["gcm-fpga", 9000]["work"]) == ("fail", "GCM")
+    assert at["subpipe", 64]["cycles_per_frame"] == 4
+    assert (at["subpipe", 64]["result"], at["subpipe", 64]["work"]) == ("pass", "AES-only bound")
+    assert (
+        "No design qualifies"
+        in run("aesim-bench", "gcm-fpga", "subpipe", "--line-rate", 100).stdout
+    )
+    assert "size shown: gcm-fpga." in run("aesim-bench", "gcm-fpga", "--line-rate", 1).stdout
+
+
+def test_a_design_without_the_mode_is_left_out_with_a_reason():
+    done = run("aesim-bench", "subpipe", "cell-fast", "--decrypt", "--blocks", 2)
+    assert done.stderr == "left out: subpipe has no inverse cipher, so it cannot decrypt ecb\n"
+    assert "subpipe" not in done.stdout
+    assert "has no gcm mode" in refusal("aesim-bench", "subpipe", "--mode", "gcm")
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"64\n1500\n100",
+        b"\xef\xbb\xbfLength\r\n 64 \r\n\r\n1500\r\n100\r\n",
+        "My capture\n# sizes\n64\n1500.0\n100\n".encode("utf-16"),
+        b'"No.","Info","Length"\n"1","a, b","64"\n"2","","1500"\n"3","c; d","100"\n',
+        b"Capture of Monday;\n;\ntime;SIZE\n0,5;64\n1,5;1500\n2;100\n",
+        b"\tbytes\n\t64\nx\t1500\n\t100\n",
+    ],
+)
+def test_lengths_as_people_save_them(content, tmp_path):
+    (tmp_path / "f").write_bytes(content)
+    (row,) = bench("subpipe", "--packets", tmp_path / "f", "--blocks", 1)
+    assert (row["packets"], row["bytes"]) == (3, 1664)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("64\n12x\n", "f:2: '12x' is not a length"),
+        ("-5\n64\n", "f:1: '-5' is not a length"),
+        ("64\n\n0\n", "f:3: '0' is not a length"),
+        ("1.500\n", "f:1: '1.500' is not a length"),
+        ("64\n1,500\n", "f:2: '1,500' is not a length"),
+        ("1,64\n2,64\n", "f:1: there are several columns"),
+        ("no,len\n1,64\n2\n", "f:3: column 2 is missing"),
+        ("length\n", "no packet lengths"),
+    ],
+)
+def test_a_bad_lengths_file_names_its_line(content, cause, tmp_path):
+    (tmp_path / "f").write_text(content)
+    assert cause in refusal("aesim-bench", "subpipe", "--packets", "f", cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("--blocks", 0), ("--blocks", -1), ("--stall", 1), ("--stall", "nan"), ("--key-bits", 100)],
+)
+def test_an_option_out_of_range_is_refused(arguments):
+    assert arguments[0] in refusal("aesim-bench", *arguments)
+
+
+def test_the_papers_are_reproduced():
+    figures = bench("--papers")
+    assert {row["paper"] for row in figures} == {"Nam", "Abdel-hafeez", "Lin", "Mangard", "Qin"}
+    assert {row["status"] for row in figures} == {"match", "fitted", "erratum", "quoted"}
+    status = {(row["design"], row["figure"]): row["status"] for row in figures}
+    assert status["subpipe:key=192", "Table 1: clock cycles"] == "fitted"
+    assert status["ring-4sm", "Table 2: cycles"] == "fitted"
+    assert status["gf-pipe110", "eq. 9: 1,600 blocks, ns"] == "erratum"
+    for row in figures:
+        assert (row["ours"] is None) == (row["status"] == "quoted")
+        assert row["note"] or row["status"] in ("match", "quoted")
+        if row["status"] == "match" and "bit/s" in row["figure"]:
+            assert row["ours"] == pytest.approx(row["published"], rel=0.002)
+
+
+def test_one_more_stage_fails_the_papers():
+    figures = bench("--papers", "subpipe:input_reg=on", status=1)
+    cycles = next(row for row in figures if row["figure"] == "Table 1: clock cycles")
+    assert (cycles["published"], cycles["ours"], cycles["status"]) == (40, 41, "differs")
+
+
+@pytest.mark.full
+def test_ten_million_blocks_under_stalls_in_flat_memory():
+    command = ("aesim-bench", "subpipe", "gcm-fpga", *NATIVE, "--stall", 0.2, "--blocks")
+    assert peak_megabytes(*command, 10_000_000) < peak_megabytes(*command, 100_000) + 2
+
+
+def test_speed_reports_every_design_on_both_engines():
+    rows = result("aesim-speed", "--seconds", 0.01)
+    assert {(row["design"], row["engine"]) for row in rows} == {
+        (design, engine) for design in design_ids() for engine in ("native", "systemc")
+    }
+    assert all(row["verified"] and row["cycles_per_second"] > 0 for row in rows)
+    portable = result("aesim-speed", "subpipe", "--seconds", 0.01, env={"AESIM_ISA": "portable"})
+    assert {row["isa"] for row in portable} == {"portable"}
