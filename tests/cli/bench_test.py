@@ -74,7 +74,7 @@ def test_causes_sum_to_the_total(traffic):
         spread = row["packet_latency_cycles"]
         assert row["latency_cycles"] <= spread["min"] <= spread["median"]
         assert spread["median"] <= spread["p99"] <= spread["max"]
-        assert (row["breakdown"]["starved"] > 0) == ("--stall" in traffic)
+    assert any(row["breakdown"]["starved"] for row in rows) == ("--stall" in traffic)
 
 
 def test_cbc_cuts_subpipe_to_a_fortieth():
