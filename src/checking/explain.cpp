@@ -19,7 +19,7 @@ constexpr int kMarginBits = 20;
 constexpr int kMistakeBits = 6, kOrderBits = 4, kFlipBits = 12, kSboxBits = 18;
 
 /// Blocks enciphered or hashed before the search gives up. Only a long message gets there.
-constexpr std::uint64_t kWork = 3'000'000, kWorkPerBlock = 12;
+constexpr std::uint64_t kWork = 2'000'000, kWorkPerBlock = 12;
 
 struct OrderName {
   const char* id;
@@ -103,11 +103,11 @@ class Search {
     const std::vector<Orders> orders = input_orders();
     for (const Mistake& mistake : mistakes) try_theory(mistake, kMistakeBits, {});
     for (const Orders each : orders) try_theory({}, 0, each);
-    try_flipped_bits();
-    try_sbox_entries();
     for (const Orders each : std::span(orders).subspan(1)) {
       for (const Mistake& mistake : mistakes) try_theory(mistake, kMistakeBits, each);
     }
+    try_flipped_bits();
+    try_sbox_entries();
     std::ranges::stable_sort(found_, {}, &Theory::bits);
     for (const Theory& theory : found_) {
       if (!has_simpler(theory.orders, theory.mistake.id, &theory)) {
@@ -209,8 +209,15 @@ class Search {
     }
   }
 
-  bool fits_in_plain_order(const Mistake& mistake) {
+  /// `sieve` was made from the same `mistake`, which has since changed. Where that change cannot
+  /// reach the round keys or J0, the sieve saves making them again for each of many guesses.
+  bool fits_in_plain_order(const Mistake& mistake, FaultyCore& sieve) {
     if (tired()) return false;
+    const bool hashes_iv = request_.mode == Mode::gcm && request_.iv.size() != 12;
+    if (first_wrong_ && !hashes_iv && mistake.flaws.key_tables == nullptr &&
+        !block_fits(sieve, observed_.text, *first_wrong_, Order::plain)) {
+      return false;
+    }
     FaultyCore core(request_, mistake, {}, work_);
     return text_fits(core, Order::plain) &&
            (observed_.tag.empty() || tag_fits(core.tag(), Order::plain));
@@ -239,6 +246,7 @@ class Search {
     const int rounds = static_cast<int>(request_.key.size() / 4) + 6;
     Mistake mistake;
     mistake.upset_use = use;
+    FaultyCore sieve(request_, mistake, {}, work_);
     for (int round = 0; round <= rounds; ++round) {
       for (const bool before_mix : {false, true}) {
         if (before_mix && (round == 0 || round == rounds)) continue;
@@ -246,12 +254,11 @@ class Search {
           mistake.upset = {round, {}};
           mistake.upset.mask[15 - bit / 8] = 1 << bit % 8;
           if (before_mix) plain::mix_columns(mistake.upset.mask, inverse());
-          if (!fits_in_plain_order(mistake)) continue;
+          if (!fits_in_plain_order(mistake, sieve)) continue;
           const std::string text = "state bit " + std::to_string(bit) + " is flipped " +
                                    (before_mix ? "before MixColumns in" : "at the end of") +
                                    " round " + std::to_string(round) + where;
           add_narrow_cause({"bit_flip", text}, kFlipBits);
-          return;
         }
       }
     }
@@ -295,10 +302,11 @@ class Search {
   bool try_entry(const Mistake& mistake, plain::RoundTables& tables, std::uint8_t entry,
                  const char* table, const char* where) {
     const std::uint8_t right = tables.sbox(entry);
+    FaultyCore sieve(request_, mistake, {}, work_);
     bool fits = false;
     for (int error = 1; error < 256 && !fits; ++error) {
       tables.set_sbox(entry, right ^ error);
-      fits = fits_in_plain_order(mistake);
+      fits = fits_in_plain_order(mistake, sieve);
     }
     const std::uint8_t wrong = tables.sbox(entry);
     tables.set_sbox(entry, right);

@@ -1,6 +1,7 @@
 #include "aesim/scoreboard.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "checking/tally.hpp"
@@ -88,7 +89,7 @@ class Scoreboard::Impl {
       cipher_->aad(plain::block_of(data, i));
     }
     message_.aad_bytes += data.size();
-    message_.last_input = at;
+    note_input(at);
     if (message_.aad_bytes > kKeptBytes) stretch_->whole = false;
     if (stretch_->whole) append(stretch_->request.aad, data);
     if (data.size() % 16 != 0) stretch_->clues.aad_junk = bytes_of(junk);
@@ -121,6 +122,7 @@ class Scoreboard::Impl {
   void expect_tag(Moment at) {
     need_gcm("tag");
     need_message();
+    message_.may_reopen = false;
     if (!std::exchange(message_.owes_tag, true)) tags_.add(close(at));
   }
 
@@ -130,6 +132,7 @@ class Scoreboard::Impl {
     check_tag(given_tag);
     if (message_.owes_verdict) throw Error("the message already has a tag to check");
     message_.owes_verdict = true;
+    message_.may_reopen = false;
     Due due = close(at);
     const bool authentic = std::equal(given_tag.begin(), given_tag.end(), due.expected.begin());
     verdicts_.emplace_back(std::move(due), authentic);
@@ -147,8 +150,16 @@ class Scoreboard::Impl {
     need_gcm("tag");
     check_tag(data);
     check_mask(data, unknown);
-    if (tags_.waiting().empty() && message_.number) expect_tag(message_.last_input);
+    if (!message_.number || message_.owes_tag) return take(tags_, at, data, unknown);
+    // It may be the tag of the message in hand, or it may not. A stray one is the core's fault, so
+    // it must not make the caller's next input an Error.
+    const auto before = std::pair(message_, new_key_);
+    expect_tag(message_.last_input);
+    message_.may_reopen = before.first.open;
     take(tags_, at, data, unknown);
+    if (tags_.waiting().empty()) return;
+    tags_.waiting().pop_back();
+    std::tie(message_, new_key_) = before;
   }
 
   void verdict(Moment at, bool accepted) {
@@ -182,7 +193,8 @@ class Scoreboard::Impl {
  private:
   struct MessageState {
     std::optional<std::uint64_t> number;
-    bool open = false;  // it takes more input
+    bool open = false;        // it takes more input
+    bool may_reopen = false;  // only a tag from the core has said that the input ended
     bool known = true;
     bool owes_tag = false, owes_verdict = false;
     std::uint64_t aad_bytes = 0, text_bytes = 0;
@@ -200,7 +212,15 @@ class Scoreboard::Impl {
   }
   void need_open_message() const {
     need_message();
-    if (!message_.open) throw Error("the message's input has ended; start another with an IV");
+    if (!message_.open && !message_.may_reopen)
+      throw Error("the message's input has ended; start another with an IV");
+  }
+
+  void note_input(Moment at) {
+    message_.last_input = at;
+    if (!std::exchange(message_.may_reopen, false)) return;
+    message_.open = true;
+    message_.owes_tag = false;
   }
 
   void start_stretch(ByteView iv, Clues clues) {
@@ -247,7 +267,7 @@ class Scoreboard::Impl {
       append(stretch_->observed, ByteView(due.expected).first(block.size()));
     }
     message_.text_bytes += block.size();
-    message_.last_input = at;
+    note_input(at);
     texts_.add(std::move(due));
   }
 

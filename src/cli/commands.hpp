@@ -10,5 +10,6 @@ NamedCommand describe_command();
 NamedCommand run_command();
 NamedCommand verify_command();
 NamedCommand vectors_command();
+NamedCommand explain_command();
 
 }  // namespace aesim::cli

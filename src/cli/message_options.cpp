@@ -13,7 +13,7 @@ void ModeOptions::declare(Arguments& arguments) {
 }
 
 void MessageOptions::declare(Arguments& arguments) {
-  arguments.hex("--key", fields.key, "16, 24 or 32 bytes; sets the design's key size");
+  arguments.hex("--key", fields.key, "16, 24 or 32 bytes, which sets the key size");
   arguments.hex("--iv", fields.iv, "CBC's IV, CTR's first counter block, or GCM's IV");
   arguments.hex("--aad", fields.aad, "GCM's additional authenticated data");
   arguments.hex("--tag", fields.tag, "the tag that GCM decryption checks");

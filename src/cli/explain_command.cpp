@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "aesim/explain.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/message_options.hpp"
+#include "reference/plain_modes.hpp"
+
+namespace aesim::cli {
+namespace {
+
+/// The use of the block cipher that is behind the first wrong block, or else behind the tag.
+struct Suspect {
+  std::string title;
+  plain::State input{};
+  bool inverse = false;
+};
+
+std::optional<std::size_t> first_wrong_block(const Response& observed, const Response& expected) {
+  const auto at = std::ranges::mismatch(observed.text, expected.text).in1;
+  if (at == observed.text.end()) return std::nullopt;
+  return (at - observed.text.begin()) / kBlockBytes;
+}
+
+Suspect suspect_of(const Request& request, std::optional<std::size_t> block) {
+  plain::ModeCipher cipher(request.mode, request.decrypt, request.key, request.iv);
+  if (!block) return {"J0, which masks the tag", plain::count_on(cipher.chain(), -1, 32)};
+  for (std::size_t i = 0; i < *block; ++i) cipher.text(plain::block_of(request.text, i));
+  const bool counts = request.mode == Mode::ctr || request.mode == Mode::gcm;
+  return {fmt::format("{}text block {}", counts ? "the counter of " : "", *block),
+          cipher.cipher_input(plain::block_of(request.text, *block)), cipher.cipher().inverse()};
+}
+
+/// As FIPS 197's appendices list them.
+std::vector<Value::Object> round_rows(const Request& request, const Suspect& suspect) {
+  const auto rounds = plain::rounds(request.key, suspect.input, suspect.inverse);
+  std::vector<plain::State> keys = plain::expand_key(request.key);
+  if (suspect.inverse) std::ranges::reverse(keys);
+  std::vector<Value::Object> rows;
+  for (std::size_t r = 0; r < rounds.size(); ++r) {
+    const auto add = [&](const char* step, const plain::State& value) {
+      rows.push_back({{"round", r}, {"step", step}, {"value", to_hex(value)}});
+    };
+    const bool mixes = r != 0 && r + 1 != rounds.size();
+    if (r == 0) {
+      add("input", suspect.input);
+    } else if (suspect.inverse) {
+      plain::State shifted = rounds[r - 1].end;
+      plain::shift_rows(shifted, true);
+      add("InvShiftRows", shifted);
+      add("InvSubBytes", rounds[r].shift_rows);
+    } else {
+      add("SubBytes", rounds[r].sub_bytes);
+      add("ShiftRows", rounds[r].shift_rows);
+      if (mixes) add("MixColumns", rounds[r].mix_columns);
+    }
+    add("round key", keys[r]);
+    const bool mixes_last = suspect.inverse && mixes;
+    add("AddRoundKey", mixes_last ? plain::xored(rounds[r].shift_rows, keys[r]) : rounds[r].end);
+    if (mixes_last) add("InvMixColumns", rounds[r].end);
+  }
+  return rows;
+}
+
+/// H, then GHASH after each block.
+std::vector<Value::Object> ghash_rows(const Request& request) {
+  plain::ModeCipher cipher(request.mode, request.decrypt, request.key, request.iv);
+  std::vector<Value::Object> rows;
+  const auto add = [&](const std::string& step, const plain::State& value) {
+    rows.push_back({{"step", step}, {"value", to_hex(value)}});
+  };
+  add("H", cipher.cipher()({}));
+  for (std::size_t i = 0; i < plain::count_blocks(request.aad); ++i) {
+    cipher.aad(plain::block_of(request.aad, i));
+    add(fmt::format("after AAD block {}", i), cipher.open_hash());
+  }
+  for (std::size_t i = 0; i < plain::count_blocks(request.text); ++i) {
+    cipher.text(plain::block_of(request.text, i));
+    add(fmt::format("after text block {}", i), cipher.open_hash());
+  }
+  add("after the lengths", cipher.closed_hash());
+  return rows;
+}
+
+/// What to compare a waveform with when no cause is known.
+struct Workings {
+  Table rounds{{{"round", "round"}, {"step", "step"}, {"value", "value"}}, {}};
+  Table ghash{{{"step", "step"}, {"value", "value"}}, {}, "Expected GHASH"};
+};
+
+Workings workings_of(const Request& request, std::optional<std::size_t> block) {
+  const Suspect suspect = suspect_of(request, block);
+  Workings workings;
+  workings.rounds.title = "Expected rounds of " + suspect.title;
+  workings.rounds.rows = round_rows(request, suspect);
+  if (!block) workings.ghash.rows = ghash_rows(request);
+  return workings;
+}
+
+class Explain final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    message_.declare(arguments);
+    arguments.hex("--in", in_, "the text that the core was given");
+    arguments.hex("--observed", observed_.text, "the text that it gave back");
+    arguments.hex("--observed-tag", observed_.tag,
+                  "the GCM tag that it computed; may be cut short");
+    mode_.declare(arguments);
+    clue(arguments, "--previous-key", clues_.previous_keys, "the key before this one");
+    clue(arguments, "--previous-iv", clues_.previous_ivs,
+         "the last message's IV, or where its chain or counter stopped");
+    clue(arguments, "--previous-ghash", clues_.previous_ghash, "what it left in GHASH");
+    arguments.hex("--key-junk", clues_.key_junk, "what followed the key on a wider bus");
+    arguments.hex("--aad-junk", clues_.aad_junk, "what followed a partial block of AAD on the bus");
+    arguments.hex("--in-junk", clues_.text_junk, "what followed a partial block of text");
+    arguments.format(format_, false);
+    arguments.require("--key");
+  }
+
+  int run(const Arguments& arguments) override {
+    const Request request = read_request(arguments);
+    const Explanation explanation = explain(request, observed_, clues_);
+    const auto block = first_wrong_block(observed_, explanation.expected);
+    const bool unknown = !explanation.match && explanation.causes.empty();
+    const Workings workings = unknown ? workings_of(request, block) : Workings{};
+    print(format_ == Format::json ? to_json(as_value(explanation, workings))
+                                  : as_text(explanation, block, workings));
+    const Bytes& given = message_.fields.tag;
+    if (!std::equal(given.begin(), given.end(), explanation.expected.tag.begin())) {
+      say("aesim: --tag is not this message's tag, so a right core refuses it");
+      return kCheckFailed;
+    }
+    return explanation.match ? kAllWell : kCheckFailed;
+  }
+
+ private:
+  static void clue(Arguments& arguments, const std::string& name, std::vector<Bytes>& values,
+                   const std::string& help) {
+    arguments.parsed(
+        name, "HEX", [&values](const std::string& text) { values = {parse_hex(text)}; }, help);
+  }
+
+  Request read_request(const Arguments& arguments) const {
+    const Mode mode = mode_.mode.value_or(observed_.tag.empty() ? Mode::ecb : Mode::gcm);
+    MessageOptions options = message_;
+    // Unlike a design, the search can decrypt with no tag to check.
+    if (mode == Mode::gcm && mode_.decrypt && options.fields.tag.empty()) {
+      options.fields.tag.resize(kBlockBytes);
+    }
+    const Message message = options.message(mode_, mode);
+    if (!arguments.given("--in") && (mode != Mode::gcm || !observed_.text.empty())) {
+      throw Error("give the core's input with --in");
+    }
+    if (observed_.text.empty() && observed_.tag.empty()) {
+      throw Error(std::string("give the core's output with --observed") +
+                  (mode == Mode::gcm ? " or --observed-tag" : ""));
+    }
+    if (arguments.given("--tag-bytes") && observed_.tag.size() != message.tag_bytes) {
+      throw Error(fmt::format("--tag-bytes is {}, but --observed-tag has {} bytes",
+                              message.tag_bytes, observed_.tag.size()));
+    }
+    return {mode, message.decrypt, message.key, message.iv, message.aad, in_};
+  }
+
+  static Value as_value(const Explanation& explanation, const Workings& workings) {
+    Value::List causes;
+    for (const Diagnosis& cause : explanation.causes) {
+      causes.emplace_back(Value::Object{{"id", cause.id}, {"text", cause.text}});
+    }
+    const Response& expected = explanation.expected;
+    return Value::Object{{"match", explanation.match},
+                         {"causes", causes},
+                         {"expected", to_hex(expected.text)},
+                         {"expected_tag", expected.tag.empty() ? Value() : to_hex(expected.tag)},
+                         {"note", explanation.note.empty() ? Value() : explanation.note},
+                         {"rounds", workings.rounds.to_value()},
+                         {"ghash", workings.ghash.to_value()}};
+  }
+
+  std::string as_text(const Explanation& explanation, std::optional<std::size_t> block,
+                      const Workings& workings) const {
+    const Response& expected = explanation.expected;
+    std::string text;
+    const auto compare = [&](const std::string& what, ByteView right, ByteView seen) {
+      text += fmt::format("{} is wrong\n  expected  {}\n  observed  {}\n", what, to_hex(right),
+                          to_hex(seen));
+    };
+    if (block) {
+      compare(observed_.text.size() <= kBlockBytes ? "the output"
+                                                   : fmt::format("text block {}", *block),
+              plain::block_of(expected.text, *block), plain::block_of(observed_.text, *block));
+    } else if (!observed_.text.empty()) {
+      text += "the output is right\n";
+    }
+    const ByteView tag = ByteView(expected.tag).first(observed_.tag.size());
+    if (!std::ranges::equal(tag, observed_.tag)) {
+      compare("the tag", tag, observed_.tag);
+    } else if (!expected.tag.empty()) {
+      text += tag.empty() ? "the tag was not given, so it is not checked\n" : "the tag is right\n";
+    }
+    for (const Diagnosis& cause : explanation.causes) {
+      text += wrap(fmt::format("{} [{}]", cause.text, cause.id), "cause: ");
+    }
+    if (workings.rounds.rows.empty()) return text;
+    text += "cause: unknown\n";
+    if (!explanation.note.empty()) text += wrap(explanation.note, "note: ");
+    if (!workings.ghash.rows.empty()) text += "\n" + workings.ghash.render(format_);
+    return text + "\n" + workings.rounds.render(format_);
+  }
+
+  MessageOptions message_;
+  ModeOptions mode_;
+  Bytes in_;
+  Response observed_;
+  Clues clues_;
+  Format format_ = Format::table;
+};
+
+}  // namespace
+
+NamedCommand explain_command() {
+  return {"explain", "Say why an AES core's output is wrong", std::make_unique<Explain>()};
+}
+
+}  // namespace aesim::cli
