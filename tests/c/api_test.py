@@ -184,9 +184,10 @@ def test_a_dpi_value_has_its_least_significant_word_first():
 
 def test_the_library_exports_just_what_is_declared_and_needs_only_the_runtime():
     exported = set(run("nm", "-D", "--defined-only", "-j", LIBRARY).stdout.split())
-    package = (ROOT / "src/sv/aesim_dpi.sv").read_text()
+    package = "".join(path.read_text() for path in ROOT.glob("src/sv/*.sv"))
+    headers = "".join(path.read_text() for path in ROOT.glob("include/aesim/*.h"))
     imported = re.findall(r'import "DPI-C" (?:function \w+ )?(aesim_\w+)', package)
-    assert exported == {*re.findall(r"(aesim_\w+)\(", HEADER), *imported}
+    assert exported == {*re.findall(r"(aesim_\w+)\(", headers), *imported}
     needed = set(re.findall(r"^\s+lib([\w+]+)\.so", run("ldd", LIBRARY).stdout, re.M))
     assert "c" in needed
     assert needed <= {"c", "m", "stdc++", "gcc_s"}
