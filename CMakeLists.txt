@@ -9,6 +9,7 @@ cmake_dependent_option(AESIM_TOOLS "Build the programs; needs OpenSSL, fmt, CLI1
 cmake_dependent_option(AESIM_TESTS "Build the tests; needs Catch2 and pytest"
   ${PROJECT_IS_TOP_LEVEL} AESIM_TOOLS OFF)
 option(AESIM_INSTALL "Add the install rules and the packages" ${PROJECT_IS_TOP_LEVEL})
+option(AESIM_PYTHON "Build the Python extension, as pip does; needs nanobind" OFF)
 option(AESIM_PORTABLE_ONLY "Leave out all x86 code" OFF)
 option(AESIM_WERROR "Treat warnings as errors" OFF)
 
@@ -23,6 +24,9 @@ list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 include(Targets)
 include(Libraries)
+if(AESIM_PYTHON)
+  include(Python)
+endif()
 if(AESIM_TOOLS)
   include(Programs)
 endif()
