@@ -48,7 +48,7 @@ class SystemcEngine final : public Engine {
 
   Kernel kernel_;
   sc_core::sc_time step_{1, sc_core::SC_NS};  // the models have no delays, so any step will do
-  sc_core::sc_signal<bool> clk_{"clk"};
+  sc_core::sc_signal<bool, sc_core::SC_UNCHECKED_WRITERS> clk_{"clk"};
   SystemcModule module_;
   Circuit& circuit_;
   std::deque<Bytes> port_memory_;

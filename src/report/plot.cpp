@@ -56,39 +56,38 @@ std::string picture(const std::string& title, double height, const std::string& 
       kWidth, height, escape_markup(title), kInk, body);
 }
 
-/// From a value to a place, with the ends rounded outwards to whole powers of `base`.
+/// From a value to a place. Its marks are the powers of two, or 1, 2 and 5 times those of ten, and
+/// it ends at the first marks that lie outside the data.
 class Axis {
  public:
-  Axis(const Plot& plot, double Point::* coordinate, double base, double from, double to)
-      : base_(base), from_(from), to_(to) {
+  Axis(const Plot& plot, double Point::* coordinate, bool binary, double from, double to)
+      : from_(from), to_(to) {
+    double least = HUGE_VAL;
+    double most = 0;
     for (const Series& series : plot.series) {
       for (const Point& point : series.points) {
-        low_ = std::min(low_, static_cast<int>(std::floor(power(point.*coordinate) + 1e-9)));
-        high_ = std::max(high_, static_cast<int>(std::ceil(power(point.*coordinate) - 1e-9)));
+        least = std::min(least, point.*coordinate);
+        most = std::max(most, point.*coordinate);
       }
     }
-    high_ = std::max(high_, low_ + 1);
+    for (int i = 0; i < 100 && (marks_.size() < 2 || marks_.back() < most); ++i) {
+      const double mark = binary
+                              ? std::exp2(i)
+                              : std::array{1, 2, 5}[i % 3] * std::pow(10, std::floor(i / 3.0) - 12);
+      if (mark <= least) marks_.clear();
+      marks_.push_back(mark);
+    }
   }
 
   double operator()(double value) const {
-    return from_ + (to_ - from_) * (power(value) - low_) / (high_ - low_);
+    return from_ + (to_ - from_) * std::log(value / marks_.front()) /
+                       std::log(marks_.back() / marks_.front());
   }
-
-  std::vector<double> marks() const {
-    std::vector<double> values;
-    for (int p = low_; p <= high_; ++p) {
-      values.push_back(std::pow(base_, p));
-      if (base_ != 10 || p == high_) continue;
-      for (const int factor : {2, 5}) values.push_back(factor * std::pow(base_, p));
-    }
-    return values;
-  }
+  const std::vector<double>& marks() const { return marks_; }
 
  private:
-  double power(double value) const { return std::log(value) / std::log(base_); }
-
-  double base_, from_, to_;
-  int low_ = 100, high_ = -100;
+  double from_, to_;
+  std::vector<double> marks_;
 };
 
 /// Names beside their last points, each moved down until it covers no other.
@@ -119,8 +118,8 @@ std::string labels(const Plot& plot, const std::vector<Point>& ends) {
 
 std::string plot_svg(const Plot& plot) {
   constexpr double kLeft = 70, kRight = 770, kTop = 45, kBottom = 505;
-  const Axis x(plot, &Point::x, plot.x_is_bytes ? 2 : 10, kLeft, kRight);
-  const Axis y(plot, &Point::y, 10, kBottom, kTop);
+  const Axis x(plot, &Point::x, plot.x_is_bytes, kLeft, kRight);
+  const Axis y(plot, &Point::y, false, kBottom, kTop);
   std::string svg;
   for (const double mark : x.marks()) {
     svg += line({x(mark), kTop}, {x(mark), kBottom}, "#e4e8ec") +

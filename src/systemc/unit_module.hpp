@@ -24,25 +24,24 @@ class UnitModule : public sc_core::sc_module {
   /// At each rising edge.
   template <class Logic, class... T>
   void clocked(Logic logic, Wire<T>&... wires) {
-    at_edge_.push_back([isa = isa_, logic, ... ports = &input(wires)] {
-      evaluate(isa, logic, ports->read().value...);
-    });
+    (input(wires), ...);
+    at_edge_.push_back(
+        compiled([logic, &wires...](auto isa) { logic(isa, wires.read().value...); }));
   }
 
   /// An output: a function of the unit's registers and, within the same cycle, of `wires`.
   template <class Result, class Logic, class... T>
   void drives(Wire<Result>& result, Logic logic, Wire<T>&... wires) {
-    auto* port = &own<sc_core::sc_out<Carried<Result>>>(result.basename());
-    (*port)(result);
-    computes([port](const Result& value) { port->write({value}); }, logic, wires...);
+    own<sc_core::sc_out<Carried<Result>>>(result.basename())(result);
+    computes([&result](const Result& value) { result.write({value}); }, logic, wires...);
   }
 
   /// As drives(), but the result goes to a function.
   template <class Use, class Logic, class... T>
   void computes(Use use, Logic logic, Wire<T>&... wires) {
-    outputs_.push_back([isa = isa_, use, logic, ... ports = &combinational_input(wires)] {
-      use(evaluate(isa, logic, ports->read().value...));
-    });
+    (combinational_.push_back(&input(wires)), ...);
+    outputs_.push_back(
+        compiled([use, logic, &wires...](auto isa) { use(logic(isa, wires.read().value...)); }));
   }
 
   /// How many registers of the field table lie below this module's name.
@@ -54,9 +53,9 @@ class UnitModule : public sc_core::sc_module {
   void edge();
   void settle();
 
-  template <class Logic, class... T>
-  static auto evaluate(Isa isa, const Logic& logic, const T&... values) {
-    return with_isa(isa, [&](auto tag) { return logic(tag, values...); });
+  template <class Body>
+  std::function<void()> compiled(Body body) const {
+    return [isa = isa_, body] { with_isa(isa, std::cref(body)); };
   }
 
   template <class Port>
@@ -75,12 +74,6 @@ class UnitModule : public sc_core::sc_module {
     port(wire);
     inputs_.emplace_back(&wire, &port);
     return port;
-  }
-
-  template <class T>
-  sc_core::sc_in<Carried<T>>& combinational_input(Wire<T>& wire) {
-    combinational_.push_back(&input(wire));
-    return input(wire);
   }
 
   sc_core::sc_in<bool> clk_{"clk"};

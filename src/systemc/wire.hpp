@@ -18,8 +18,13 @@ struct Carried {
   friend void sc_trace(sc_core::sc_trace_file*, const Carried&, const std::string&) {}
 };
 
-/// A bundle of wires between two units. Only UnitModule::drives writes one.
+/// A bundle of wires between two units. Only UnitModule::drives writes one. Being final, it is read
+/// and written without the virtual calls that a port would make.
 template <class T>
-using Wire = sc_core::sc_signal<Carried<T>, sc_core::SC_UNCHECKED_WRITERS>;
+class Wire final : public sc_core::sc_signal<Carried<T>, sc_core::SC_UNCHECKED_WRITERS> {
+ public:
+  explicit Wire(const char* name)
+      : sc_core::sc_signal<Carried<T>, sc_core::SC_UNCHECKED_WRITERS>(name) {}
+};
 
 }  // namespace aesim
