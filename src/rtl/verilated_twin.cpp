@@ -56,18 +56,35 @@ std::string exports(std::size_t field_count) {
     addresses += fmt::format("  signals[{0}] = (uint8_t*)&twin->top.s{0};\n", i);
   }
   return R"(#include "Vwrapper.h"
-struct Context : VerilatedContext { Context() { threads(1); } };
-struct Twin { Context context; Vwrapper top{&context}; };
+#if VM_TRACE
+#include "verilated_vcd_c.h"
+struct Dump {
+  VerilatedVcdC file;
+  uint64_t time = 0;
+  void open(Vwrapper& top, const char* path) { top.trace(&file, 1); file.open(path); }
+  void sample() { file.dump(++time); }
+};
+#else
+struct Dump { void open(Vwrapper&, const char*) {} void sample() {} };
+#endif
+struct Context : VerilatedContext { Context() { threads(1); traceEverOn(VM_TRACE); } };
+struct Twin { Context context; Vwrapper top{&context}; Dump dump; };
 #define EXPORT extern "C" __attribute__((visibility("default")))
 static Vwrapper& top(void* twin) { return static_cast<Twin*>(twin)->top; }
 EXPORT void twin_settle(void* twin) { top(twin).clk = 0; top(twin).eval(); }
-EXPORT void twin_tick(void* twin) { top(twin).clk = 1; top(twin).eval(); }
+EXPORT void twin_tick(void* twin) {
+  static_cast<Twin*>(twin)->dump.sample();
+  top(twin).clk = 1;
+  top(twin).eval();
+  static_cast<Twin*>(twin)->dump.sample();
+}
 EXPORT void twin_destroy(void* twin) {
   Verilated::threadContextp(&static_cast<Twin*>(twin)->context);
   delete static_cast<Twin*>(twin);
 }
-EXPORT void* twin_create(uint8_t** signals) {
+EXPORT void* twin_create(uint8_t** signals, const char* vcd) {
   Twin* twin = new Twin;
+  twin->dump.open(twin->top, vcd);
 )" + addresses +
          "  return twin;\n}\n";
 }
@@ -89,18 +106,22 @@ fs::path build(const TwinSource& source, const std::vector<Field>& fields, const
   const std::string root(trim(run_program({"verilator", "--getenv", "VERILATOR_ROOT"})));
   const Command compile = Command{"c++", "-std=c++17", "-w", "-fPIC", "-fvisibility=hidden"} +
                           Command{"-pthread", "-I" + root + "/include"} +
-                          Command{"-I" + root + "/include/vltstd"} + flags.compiler;
+                          Command{"-I" + root + "/include/vltstd"} + flags.compiler +
+                          Command{flags.vcd.empty() ? "-DVM_TRACE=0" : "-DVM_TRACE=1"};
   const std::string tools = run_program({"verilator", "--version"}) +
                             run_program({"c++", "--version"}) + join(compile, "\n");
 
-  const Files runtime_source{
-      {"runtime.cpp", "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n"}};
+  const Files runtime_source{{"runtime.cpp",
+                              "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n"
+                              "#if VM_TRACE\n#include \"verilated_vcd_c.cpp\"\n#endif\n"}};
   const fs::path runtime = cached("runtime.o", runtime_source, tools, [&](const fs::path& folder) {
     run_program(compile + Command{"-c", "runtime.cpp"}, folder);
   });
 
   Files inputs{{"wrapper.sv", wrapper(source, fields)}, {"exports.cpp", exports(fields.size())}};
   Command verilate = Command{"verilator", "--cc", "--top-module", "wrapper"} + flags.verilator;
+  if (!flags.vcd.empty())
+    verilate = verilate + Command{"--trace", "--trace-depth", "1", "--trace-max-width", "4096"};
   for (const fs::path& file : source.files) {
     inputs[file.filename()] = read_source(file);
     if (file.extension() == ".sv") verilate.push_back(file.filename());
@@ -134,7 +155,9 @@ VerilatedTwin::VerilatedTwin(const TwinSource& source, const std::vector<Field>&
   settle_ = find<Call>(library, "twin_settle");
   tick_ = find<Call>(library, "twin_tick");
   const auto destroy = find<Call>(library, "twin_destroy");
-  instance_ = {find<void* (*)(std::uint8_t**)>(library, "twin_create")(signals_.data()), destroy};
+  instance_ = {find<void* (*)(std::uint8_t**, const char*)>(library, "twin_create")(
+                   signals_.data(), flags.vcd.c_str()),
+               destroy};
   for (const Field& field : fields) widths_.push_back(field.width);
 }
 
@@ -146,6 +169,14 @@ void VerilatedTwin::copy(std::size_t index, const Field& from) {
   } else {
     const Bits value = from.read();
     std::ranges::reverse_copy(value.bytes(), memory(index));
+  }
+}
+
+void VerilatedTwin::copy_back(std::size_t index, const Field& to) const {
+  if (is_byte_string(to)) {
+    std::reverse_copy(memory(index), memory(index) + to.size(), to.data);
+  } else {
+    std::copy_n(memory(index), (to.width + 7) / 8, to.data);
   }
 }
 

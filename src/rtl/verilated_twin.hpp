@@ -14,6 +14,7 @@ namespace aesim {
 struct TwinFlags {
   std::vector<std::string> verilator{"--unroll-stmts", "1"};
   std::vector<std::string> compiler{"-O1"};
+  std::string vcd{};  ///< if set, the path at which Verilator dumps the visible fields
 };
 
 class VerilatedTwin {
@@ -31,6 +32,8 @@ class VerilatedTwin {
 
   /// Gives an input the value that the model's field has.
   void copy(std::size_t index, const Field& from);
+  /// And the other way, for an output port.
+  void copy_back(std::size_t index, const Field& to) const;
   bool equals(std::size_t index, const Field& field) const;
   Bits read(std::size_t index) const;
   /// A signal's own memory: (width + 7) / 8 bytes, the least significant first.
