@@ -2,14 +2,16 @@
 that faults, and the X that Verilator lacks, can be planted at a known tick."""
 
 import random
+import signal
 import struct
 
 import pytest
 
-from support.c_api import INPUT, OUTPUT, REGISTER, Failure, Handle, Model
-from support.programs import ROOT, design_ids, run
+from support.c_api import INPUT, LIBRARY, OUTPUT, REGISTER, Failure, Handle, Model, call
+from support.programs import PLAIN, ROOT, design_ids, run
 from support.vectors import stimulus
 
+SOURCES = [ROOT / "src/sv/aesim_dpi.sv", ROOT / "src/sv/aesim_lockstep.sv"]
 INPUTS = "rst, in_valid, in_data, in_key, out_ready"
 
 
@@ -137,5 +139,21 @@ def test_a_wrong_list_is_refused(signals, width, cause):
 
 
 def test_the_package_and_the_module_pass_verilators_lint():
-    files = [ROOT / "src/sv/aesim_dpi.sv", ROOT / "src/sv/aesim_lockstep.sv"]
-    run("verilator", "--lint-only", "-Wall", *files)
+    run("verilator", "--lint-only", "-Wall", *SOURCES)
+
+
+@pytest.mark.full
+def test_the_package_works_in_a_simulator_and_an_idle_checker_fails_it(tmp_path):
+    link = ["-LDFLAGS", f"{LIBRARY} -Wl,-rpath,{LIBRARY.parent}"]
+    quick = ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
+    sources = [*SOURCES, ROOT / "tests/c/dpi_calls.sv"]
+    run("verilator", "--binary", "-o", "sim", *link, *quick, *sources, cwd=tmp_path)
+    shown = run("obj_dir/sim", cwd=tmp_path, status=-signal.SIGABRT).stdout
+    for line in (
+        f"version {call('version').decode()}\nnull 3\nplaintext {PLAIN}\n",
+        f"last round10.key 128 1 1\nrestored {0xABC << 100:x} after 2\n",
+        "refused 2 02 does not fit in 1 bits\nrefused 2 unknown port or register 'in_vlid'",
+        "never compared (see EVERY_TICK): out_data\n",
+    ):
+        assert line in shown
+    assert "matched" not in shown
