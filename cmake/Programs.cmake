@@ -48,8 +48,3 @@ file(RELATIVE_PATH rtl_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FUL
 set_property(SOURCE src/rtl/twin_source.cpp PROPERTY COMPILE_DEFINITIONS
   AESIM_RTL_FROM_BIN="${rtl_from_bin}" AESIM_MODELS_DIR="${PROJECT_SOURCE_DIR}/models")
 target_link_libraries(aesim_tools PRIVATE ${CMAKE_DL_LIBS})
-foreach(family common ${AESIM_FAMILIES})
-  if(EXISTS ${PROJECT_SOURCE_DIR}/models/${family}/rtl)
-    install(DIRECTORY models/${family}/rtl/ DESTINATION ${CMAKE_INSTALL_DATADIR}/aesim/rtl/${family})
-  endif()
-endforeach()
