@@ -8,7 +8,8 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 aesim_glob(sources src/harness/*.cpp src/judge/*.cpp src/io/*.cpp src/report/*.cpp src/trace/*.cpp
-  src/traffic/*.cpp src/vectors/*.cpp src/waveform/*.cpp src/rtl/*.cpp src/cli/*.cpp)
+  src/traffic/*.cpp src/vectors/*.cpp src/waveform/*.cpp src/dump_check/*.cpp src/rtl/*.cpp
+  src/cli/*.cpp)
 aesim_glob(papers src/papers/*.cpp)
 aesim_family_files(figures figures.cpp)
 list(APPEND sources ${papers} ${figures})

@@ -9,6 +9,7 @@ NamedCommand list_command();
 NamedCommand describe_command();
 NamedCommand run_command();
 NamedCommand verify_command();
+NamedCommand check_command();
 NamedCommand vectors_command();
 NamedCommand explain_command();
 

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   commands.push_back(describe_command());
   commands.push_back(run_command());
   commands.push_back(verify_command());
+  commands.push_back(check_command());
   commands.push_back(vectors_command());
   commands.push_back(explain_command());
   return run_program("aesim", "A cycle-accurate simulator of AES hardware architectures.",

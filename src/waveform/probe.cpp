@@ -80,6 +80,11 @@ void Probe::sample() {
       digits_.clear();
       for (const Probe* part : operands_) digits_ += part->digits_;
       break;
+    case Kind::reverse:
+      for (std::size_t i = 0; i < digits_.size(); i += at_) {
+        operand(0).copy(&digits_[i], at_, digits_.size() - at_ - i);
+      }
+      break;
     case Kind::rise:
       digits_[0] = history_[0][0] == '1' && operand(0)[0] == '1' ? '0' : operand(0)[0];
       history_[0] = operand(0);
@@ -184,6 +189,7 @@ class Probes::Parser {
       return inner;
     }
     if (take("{")) return concatenation();
+    if (take("reverse(")) return reversal(width);
     if (take("rise(")) return remembering(Kind::rise, 1);
     if (take("delay(")) return remembering(Kind::delay, width);
     return !rest_.empty() && is_digit(rest_[0]) ? constant(width) : signal(width);
@@ -198,6 +204,19 @@ class Probes::Parser {
     } while (take(","));
     need("}");
     return probes_.make(Kind::concatenate, width, parts);
+  }
+
+  const Probe& reversal(int width) {
+    const Probe& operand = either(width);
+    need(",");
+    const std::uint64_t group = number();
+    need(")");
+    if (group == 0 || operand.width() % group != 0) {
+      fail(count_bits(operand.width()) + " do not make groups of " + std::to_string(group));
+    }
+    Probe& result = probes_.make(Kind::reverse, operand.width(), {&operand});
+    result.at_ = group;
+    return result;
   }
 
   const Probe& remembering(Kind kind, int width) {
@@ -329,9 +348,11 @@ const Probe& Probes::add(const VcdVariable& variable) { return slice(variable, 0
 
 const Probe& Probes::add(std::string_view expression, const std::string& scope, int width) {
   const Probe& probe = Parser(*this, expression, scope).whole(width);
-  if (width != kAnyWidth && probe.width() != width) {
+  if (width == kWholeBytes ? probe.width() % 8 != 0
+                           : width != kAnyWidth && probe.width() != width) {
     throw Error(quote(expression) + " has " + count_bits(probe.width()) + ", not " +
-                std::to_string(width) + "; take a slice, or one of these candidates:" +
+                (width == kWholeBytes ? "whole bytes" : std::to_string(width)) +
+                "; take a slice, or one of these candidates:" +
                 candidates(reader_.variables(), expression, width));
   }
   return probe;

@@ -1,6 +1,6 @@
 // Signal expressions:
 //   name   name[7]   name[31:0]   ~e   {e, e}   rise(e)   delay(e, N)   e == e   e & e   e | e
-//   (e)    0   128'h0   2'b10   4'd9
+//   reverse(e, N)   (e)   0   128'h0   2'b10   4'd9
 #pragma once
 
 #include <cstddef>
@@ -37,6 +37,7 @@ class Probe {
     signal,
     invert,
     concatenate,
+    reverse,
     rise,
     delay,
     equal,
@@ -50,7 +51,7 @@ class Probe {
   std::string digits_;
   std::vector<const Probe*> operands_;
   const std::string* signal_ = nullptr;
-  std::size_t at_ = 0;                // where a slice starts, or the oldest entry of the history
+  std::size_t at_ = 0;  // a slice's start, a group's size, or the oldest of the history
   std::vector<std::string> history_;  // of the operand
 };
 
@@ -64,6 +65,7 @@ class Probes {
   static constexpr int kLongestDelay = 4096;
   static constexpr int kDeepest = 64;
   static constexpr int kAnyWidth = 0;
+  static constexpr int kWholeBytes = -1;  // any multiple of 8
   /// Which side of the reader's timestamp is sampled. Only `before` has rise() and delay().
   enum class Side : std::uint8_t { before, after };
 

@@ -44,13 +44,21 @@ const Probe* Replay::find(const Field& field) {
 const Probe& Replay::require(const Field& field) {
   if (const Probe* probe = find(field)) return *probe;
   const std::string& scope = waveform_.scope();
-  throw Error("the port " + quote(field.name) + " of " + engine_.design().name + " is not in " +
-              (scope.empty() ? "the dump" : quote(scope)) +
-              "; name it under [signals] in a signal map. Candidates:" +
-              candidates(waveform_.reader().variables(), field.name, field.width));
+  VcdVariables spare;  // the scope's signals that the design has no use for by their names
+  const std::string prefix = scope.empty() ? "" : scope + '.';
+  for (const VcdVariable& variable : waveform_.reader().variables()) {
+    if (variable.path.starts_with(prefix) && !engine_.has(variable.path.substr(prefix.size()))) {
+      spare.push_back(variable);
+    }
+  }
+  throw Error(
+      "the port " + quote(field.name) + " of " + engine_.design().name + " is not in " +
+      (scope.empty() ? "the dump" : quote(scope)) +
+      "; name it under [signals] in a signal map. Candidates:" +
+      candidates(spare.empty() ? waveform_.reader().variables() : spare, field.name, field.width));
 }
 
-bool Replay::tick() {
+bool Replay::load_inputs() {
   do {
     if (waveform_.next_edge()) continue;
     if (started_) return false;
@@ -61,6 +69,11 @@ bool Replay::tick() {
   } while (!started_ && !rst_->high());
   started_ = true;
   for (const auto& [field, probe] : inputs_) field->write(probe->bits());
+  return true;
+}
+
+bool Replay::tick() {
+  if (!load_inputs()) return false;
   engine_.settle();
   for (TickObserver* observer : observers_) observer->before_edge(engine_);
   engine_.tick();

@@ -32,6 +32,8 @@ class Replay {
   /// False at the end of the dump. Throws Error there if it never had a reset. An unknown bit
   /// of an input is driven as 0.
   bool tick();
+  /// The first half of tick(): reads an edge and sets the inputs, for a caller that ticks itself.
+  bool load_inputs();
 
   struct Input {
     const Field* field;

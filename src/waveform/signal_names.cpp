@@ -98,7 +98,8 @@ std::string candidates(const VcdVariables& variables, std::string_view name, int
     for (std::size_t i = 0; i + 1 < typed.size(); ++i) {
       if (other.find(typed.substr(i, 2)) != std::string::npos) distance -= 8;
     }
-    ranked.emplace_back(width != 0 && variable.width != width, distance, &variable);
+    ranked.emplace_back(width < 0 ? variable.width % 8 != 0 : width != 0 && variable.width != width,
+                        distance, &variable);
   }
   std::ranges::sort(ranked);
   std::vector<const VcdVariable*> best;

@@ -22,7 +22,7 @@ const VcdVariable* find_signal(const VcdVariables& variables, const std::string&
                                std::string_view name);
 
 /// For a message: the signals whose names are most like `name`, a line each. With a width, those
-/// that have it come first.
+/// that have it come first; a negative one stands for whole bytes.
 std::string candidates(const VcdVariables& variables, std::string_view name, int width);
 
 /// The whole path of the scope that ends in `name`. Throws Error unless there is just one.

@@ -61,6 +61,7 @@ TEST_CASE("waveform: expressions") {
   CHECK(samples("delay(DATA[0], 1)") == "x x 1 ");
   CHECK(samples("data == 5 & gen(0).valid | 0") == "x 1 x ");
   CHECK(samples("data[0] & 0") == "0 0 0 ");
+  CHECK(samples("reverse(data, 2)") == "xxxxxxxx 01010000 x1xxxxxx ");
   CHECK(samples("pair") == "10 10 10 ");
 }
 
