@@ -17,7 +17,8 @@ list(TRANSFORM figures REPLACE ".*/([^/]+)/figures.cpp" "AESIM_FAMILY(\\1)\n" OU
 string(JOIN "" lines ${lines})
 file(CONFIGURE OUTPUT generated/families_with_figures.inc CONTENT "${lines}")
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(aesim_tools STATIC ${sources})
+aesim_family_files(views view.cpp)
+add_library(aesim_tools STATIC ${sources} ${views})
 aesim_own(aesim_tools <filesystem> <fmt/format.h> <variant>)
 aesim_embed(aesim_tools src/report/*.css)
 target_compile_definitions(aesim_tools PRIVATE AESIM_VERSION="${PROJECT_VERSION}")
@@ -28,9 +29,16 @@ target_link_libraries(aesim_tools
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/waveform/signal_map.cpp PROPERTIES
   COMPILE_OPTIONS "-Og;$<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_COMPILE_OPTIONS>")
 
+# The trace viewer's page, and the catalog's lines for the families that have a view of their own.
+aesim_embed(aesim_tools src/trace/page/*)
+list(TRANSFORM views REPLACE ".*/([^/]+)/view\\.cpp$" "AESIM_FAMILY(\\1)" OUTPUT_VARIABLE lines)
+list(JOIN lines "\n" lines)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/views.inc CONTENT "${lines}\n")
+
 # Nothing in these is on a hot path, and optimising them would be much of the build's time.
 aesim_glob(cold models/*/figures.cpp src/papers/*.cpp src/vectors/acvp.cpp src/cli/*.cpp
-  src/report/*.cpp bench/bench_*.cpp)
+  src/report/*.cpp bench/bench_*.cpp models/*/view.cpp src/trace/block_report.cpp
+  src/trace/diagram.cpp src/trace/gtkwave.cpp)
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Og)
 
 function(aesim_program name)

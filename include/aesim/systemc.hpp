@@ -51,6 +51,9 @@ class SystemcModule : public sc_core::sc_module {
   /// Overwrites a register between edges. The outputs follow within a few delta cycles.
   void poke(std::string_view reg, const Bits& value);
   const Counters& counters() const;
+  /// Adds `clk`, `tick` and every port and register to a trace file, under this module's name.
+  /// Call it before sc_start().
+  void trace(sc_core::sc_trace_file* file) const override;
 
  private:
   friend class SystemcEngine;
@@ -59,6 +62,7 @@ class SystemcModule : public sc_core::sc_module {
   sc_core::sc_port_base& port(std::string_view port_name, SignalKind kind, int width);
 
   std::unique_ptr<Circuit> circuit_;
+  mutable std::vector<std::unique_ptr<sc_core::sc_module>> traces_;
 };
 
 }  // namespace aesim

@@ -12,5 +12,6 @@ NamedCommand verify_command();
 NamedCommand check_command();
 NamedCommand vectors_command();
 NamedCommand explain_command();
+NamedCommand trace_command();
 
 }  // namespace aesim::cli

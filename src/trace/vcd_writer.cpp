@@ -44,10 +44,13 @@ std::vector<std::string> scopes_of(const Field& field) {
 
 }  // namespace
 
-VcdWriter::VcdWriter(const Engine& engine, OutputFile& file, const Filter& filter)
+VcdWriter::VcdWriter(Engine& engine, OutputFile& file, const Filter& filter)
     : file_(file),
       half_period_ps_(0.5e6 / engine.design().clock_mhz / engine.design().ticks_per_cycle),
-      tick_field_{{"tick", 64}, reinterpret_cast<std::uint8_t*>(&tick_), {1, 64, 8}} {
+      tick_field_{{"tick", 64}, reinterpret_cast<std::uint8_t*>(&tick_), {1, 64, 8}},
+      cause_field_{{"source_cause", 4, SignalKind::input},
+                   reinterpret_cast<std::uint8_t*>(&engine.meter().source_cause),
+                   {1, 4, 1}} {
   std::size_t sample_bytes = 100;  // two timestamps and the clock
   const auto add = [&](const Field& field) {
     variables_.push_back({&field, identifier(variables_.size()) + "\n", shadow_.size()});
@@ -55,6 +58,7 @@ VcdWriter::VcdWriter(const Engine& engine, OutputFile& file, const Filter& filte
     sample_bytes += field.width + 2 + variables_.back().code.size();
   };
   add(tick_field_);
+  add(cause_field_);
   for (const Field& field : engine.fields()) {
     if (!filter || filter(field)) add(field);
   }
@@ -118,19 +122,24 @@ void VcdWriter::write_change(const Variable& variable) {
 
 void VcdWriter::before_edge(Engine& engine) {
   // What the coming edge samples has stood since the last one, and is written at that one's time.
-  const bool first = samples_ == 0;
+  const std::uint64_t sample = samples_++;
   tick_ = engine.counters().ticks;
-  write_time(first ? 0 : 2 * samples_ - 1);
-  end_ = append(end_, first ? "$dumpvars\n0!\n" : "1!\n");
+  if (tick_ < from_ || tick_ > to_) return;
+  const bool first = !std::exchange(begun_, true);
+  write_time(sample == 0 ? 0 : 2 * sample - 1);
+  if (first) end_ = append(end_, "$dumpvars\n");
+  end_ = append(end_, sample == 0 ? "0!\n" : "1!\n");
   for (const Variable& variable : variables_) {
     const Field& field = *variable.field;
     if (!first && std::memcmp(&shadow_[variable.shadow], field.data, field.size()) == 0) continue;
     std::memcpy(&shadow_[variable.shadow], field.data, field.size());
     write_change(variable);
   }
-  if (!first) write_time(2 * samples_);
-  end_ = append(end_, first ? "$end\n" : "0!\n");
-  ++samples_;
+  if (first) end_ = append(end_, "$end\n");
+  if (sample != 0) {
+    write_time(2 * sample);
+    end_ = append(end_, "0!\n");
+  }
   if (end_ >= buffer_.data() + kFlushBytes) {
     file_.write(std::string_view(buffer_.data(), std::exchange(end_, buffer_.data())));
   }

@@ -15,10 +15,16 @@ namespace aesim {
 /// edge, so an edge samples the values from before its timestamp.
 class VcdWriter final : public TickObserver {
  public:
-  /// Chooses among the ports and registers; `clk` and `tick` are always there.
+  /// Chooses among the ports and registers; `clk`, `tick` and `source_cause` are always there.
   using Filter = std::function<bool(const Field&)>;
 
-  VcdWriter(const Engine& engine, OutputFile& file, const Filter& filter = {});
+  VcdWriter(Engine& engine, OutputFile& file, const Filter& filter = {});
+
+  /// Leaves out what the edges before `from` and after `to` did. The rest keeps its times.
+  void keep_only(std::uint64_t from, std::uint64_t to) {
+    from_ = from;
+    to_ = to;
+  }
 
   void before_edge(Engine& engine) override;
   /// Writes what the last edge left. The caller commits the file.
@@ -39,6 +45,9 @@ class VcdWriter final : public TickObserver {
   double half_period_ps_;
   std::uint64_t tick_ = 0;
   Field tick_field_;
+  Field cause_field_;  // Meter::source_cause: no port shows it, and a replay needs it
+  std::uint64_t from_ = 0, to_ = UINT64_MAX;
+  bool begun_ = false;
   std::vector<Variable> variables_;
   Bytes shadow_;
   std::uint64_t samples_ = 0;

@@ -27,6 +27,7 @@ Replay::Replay(Engine& engine, VcdReader& reader, const SignalMap& map,
     inputs_.push_back({&field, &require(field)});
     if (field.name == "rst") rst_ = inputs_.back().probe;
   }
+  source_cause_ = find({{"source_cause", 4}});
 }
 
 const Probe* Replay::find(const Field& field) {
@@ -69,6 +70,10 @@ bool Replay::load_inputs() {
   } while (!started_ && !rst_->high());
   started_ = true;
   for (const auto& [field, probe] : inputs_) field->write(probe->bits());
+  // Our own dumps say why the source offered nothing. In any other, the core was just starved.
+  const std::uint64_t cause = source_cause_ != nullptr ? source_cause_->bits().to_uint() : 0;
+  engine_.meter().source_cause =
+      cause != 0 && cause < kCauseCount ? static_cast<Cause>(cause) : Cause::starved;
   return true;
 }
 

@@ -48,6 +48,7 @@ class Replay {
   Waveform waveform_;
   std::vector<Input> inputs_;
   const Probe* rst_ = nullptr;
+  const Probe* source_cause_ = nullptr;
   bool started_ = false;
 };
 

@@ -1,0 +1,228 @@
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/trace_stimulus.hpp"
+#include "support/text.hpp"
+#include "trace/block_list.hpp"
+#include "trace/diagram.hpp"
+#include "trace/family_view.hpp"
+#include "trace/flips.hpp"
+#include "trace/gtkwave.hpp"
+#include "trace/tracker.hpp"
+#include "trace/viewer.hpp"
+
+namespace aesim::cli {
+namespace {
+
+using namespace trace;
+
+std::size_t terminal_width() {
+  const char* columns = std::getenv("COLUMNS");
+  if (const auto given = parse_uint(columns != nullptr ? columns : ""); given && *given != 0) {
+    return std::min<std::uint64_t>(*given, 10000);
+  }
+  winsize size{};
+  return ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 100;
+}
+
+/// Counts the blocks, and keeps the one that --why asks about.
+struct Census : Listener {
+  void block(const BlockRecord& block) override {
+    count = block.number + 1;
+    if (block.number == wanted) found = block;
+  }
+
+  std::int64_t count = 0;
+  std::int64_t wanted = Place::kNoBlock;
+  std::optional<BlockRecord> found;
+};
+
+class Trace final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.text("design", "DESIGN", design_, "ID[:option=value,...]; see 'aesim list'");
+    arguments.number("--follow", follow_, 0, Window::kOpen, "list this block's journey");
+    arguments.number("--why", why_, 0, Window::kOpen, "say what this block waited for");
+    arguments.number("--from", window_.from, 0, Window::kOpen, "the first tick to show");
+    arguments.number("--to", window_.to, 0, Window::kOpen, "the last tick to show");
+    arguments.text("--html", "F", html_path_,
+                   fmt::format("write a viewer, of up to {} cycles", Viewer::kMostCycles));
+    arguments.text("--vcd", "F", vcd_path_, "write a waveform, and a GTKWave save file beside it");
+    arguments.list("--signals", "GLOB", signals_, "only these ports and registers in the waveform");
+    arguments.list("--flip", "REG:BIT@TICK", flip_texts_,
+                   "invert a bit just after that edge, and mark where it spreads");
+    stimulus_.declare(arguments);
+    arguments.engine(engine_kind_);
+    arguments.format(format_, true);
+    arguments.require("design");
+  }
+
+  int run(const Arguments& arguments) override {
+    check_options();
+    const DesignInfo design = stimulus_.prepare(arguments, design_);
+    check_distinct(stimulus_.input_files(), {html_path_, vcd_path_, save_file_path(vcd_path_)});
+    engine_ = make_engine(engine_kind_, design);
+    Flips flips(*engine_, flip_texts_);
+    if (!flip_texts_.empty()) observers_ = {&flips, &twin_.emplace(*engine_)};
+    open_vcd();
+    open_viewer();
+    choose_displays();
+    Tracker tracker(*engine_, unhindered_ticks(design), twin(), listeners_);
+    observers_.push_back(&tracker);
+
+    const TraceStimulus::Verdict verdict = stimulus_.run(*engine_, observers_);
+    tracker.finish();
+    if (!verdict.failure) {
+      flips.check_all_done(*engine_);
+      check_reached();
+    }
+    commit_files();
+    if (format_ == Format::json) {
+      print_json(verdict);
+    } else {
+      print_tables();
+    }
+    if (!verdict.warning.empty()) say("aesim: " + verdict.warning);
+    if (verdict.failure) say("aesim: " + *verdict.failure);
+    return verdict.failure ? kCheckFailed : kAllWell;
+  }
+
+ private:
+  static constexpr std::uint64_t kNone = UINT64_MAX;
+
+  const Twin* twin() const { return twin_ ? &*twin_ : nullptr; }
+
+  void check_options() const {
+    if (window_.from > window_.to) throw Error("--from is after --to");
+    if (!signals_.empty() && vcd_path_.empty()) throw Error("--signals needs --vcd");
+    if (format_ == Format::csv && follow_ != kNone && why_ != kNone) {
+      throw Error("a CSV file holds one table: give --follow or --why, not both");
+    }
+  }
+
+  void open_vcd() {
+    if (vcd_path_.empty()) return;
+    const VcdWriter::Filter filter = signal_filter(*engine_, signals_);
+    observers_.push_back(&vcd_.emplace(*engine_, vcd_file_.emplace(vcd_path_), filter));
+    vcd_->keep_only(window_.from, window_.to);
+    if (const std::string path = save_file_path(vcd_path_); !path.empty()) {
+      save_file_.emplace(path).write(save_file(*engine_, filter, vcd_path_));
+    }
+  }
+
+  void open_viewer() {
+    if (html_path_.empty()) return;
+    listeners_.push_back(
+        &viewer_.emplace(*engine_, window_, twin(), html_file_.emplace(html_path_)));
+    observers_.push_back(&limit_.emplace(window_));
+    // A bare run on the native engine finds a trace that is too long in a moment.
+    const DesignInfo& design = engine_->design();
+    const bool may_exceed =
+        window_.to - window_.from >= Viewer::kMostCycles * design.ticks_per_cycle;
+    if (may_exceed && stimulus_.repeatable()) stimulus_.run(*make_native(design), {&*limit_});
+  }
+
+  void choose_displays() {
+    listeners_.push_back(&census_);
+    if (why_ != kNone) census_.wanted = static_cast<std::int64_t>(why_);
+    if (follow_ != kNone) {
+      listeners_.push_back(&journey_.emplace(static_cast<std::int64_t>(follow_), window_, twin()));
+    }
+    const bool overview = follow_ == kNone && why_ == kNone;
+    if (format_ == Format::json || (overview && format_ != Format::table)) {
+      listeners_.push_back(&list_.emplace(format_, window_));
+    } else if (overview) {
+      listeners_.push_back(&diagram_.emplace(engine_->design(), window_));
+      view_ = make_family_view(*engine_, window_);
+      if (view_) observers_.push_back(view_.get());
+    }
+  }
+
+  void check_reached() const {
+    for (const std::uint64_t block : {follow_, why_}) {
+      if (block == kNone || block < static_cast<std::uint64_t>(census_.count)) continue;
+      throw Error(fmt::format("there is no block {}: the run has {}, numbered from 0", block,
+                              census_.count));
+    }
+    if (window_.from > engine_->counters().ticks) {
+      throw Error(fmt::format("--from: the run ended at tick {}, before tick {}",
+                              engine_->counters().ticks, window_.from));
+    }
+  }
+
+  void commit_files() {
+    if (vcd_) vcd_->finish(*engine_);
+    if (viewer_) viewer_->finish();
+    if (save_file_) save_file_->flush();
+    for (std::optional<OutputFile>* file : {&vcd_file_, &save_file_, &html_file_}) {
+      if (*file) (*file)->commit();
+    }
+  }
+
+  void print_json(const TraceStimulus::Verdict& verdict) {
+    Value::Object result{{"design", engine_->design().name},
+                         {"ticks_per_cycle", engine_->design().ticks_per_cycle},
+                         {"ticks", engine_->counters().ticks},
+                         {"verified", verdict.verified}};
+    if (census_.found) result.push_back({"why", to_value(*census_.found)});
+    if (journey_) result.push_back({"journey", journey_->table().to_value()});
+    if (twin_) result.push_back({"fault", spread_table(*twin_).to_value()});
+    print("{\n  \"blocks\": [");
+    list_->read_back(print);
+    print("\n  ]," + to_json(result).substr(1));
+  }
+
+  void print_tables() {
+    if (list_) list_->read_back(print);
+    std::vector<std::string> parts;
+    if (diagram_) parts.push_back(diagram_->text(terminal_width(), use_color()));
+    if (twin_ && diagram_) parts.push_back(spread_table(*twin_).render(format_));
+    if (view_) parts.push_back(view_->text(terminal_width()));
+    if (journey_) parts.push_back(render(journey_->table()));
+    if (census_.found) parts.push_back(render(why_table(*census_.found)));
+    std::erase(parts, "");
+    print(join(parts, "\n"));
+  }
+
+  /// People need no headings over nothing.
+  std::string render(const Table& table) const {
+    if (!table.rows.empty() || !for_people(format_)) return table.render(format_);
+    return wrap(trim(table.title + " " + join(table.notes, " ")));
+  }
+
+  std::string design_, html_path_, vcd_path_;
+  std::uint64_t follow_ = kNone, why_ = kNone;
+  Window window_;
+  std::vector<std::string> signals_, flip_texts_;
+  TraceStimulus stimulus_;
+  EngineKind engine_kind_ = EngineKind::systemc;
+  Format format_ = Format::table;
+
+  std::unique_ptr<Engine> engine_;
+  std::optional<OutputFile> vcd_file_, save_file_, html_file_;
+  std::vector<TickObserver*> observers_;
+  std::optional<Twin> twin_;
+  std::optional<VcdWriter> vcd_;
+  std::optional<ViewerLimit> limit_;
+  std::unique_ptr<FamilyView> view_;
+  std::vector<Listener*> listeners_;
+  Census census_;
+  std::optional<Viewer> viewer_;
+  std::optional<Journey> journey_;
+  std::optional<BlockList> list_;
+  std::optional<Diagram> diagram_;
+};
+
+}  // namespace
+
+NamedCommand trace_command() {
+  return {"trace", "Show where each block is, cycle by cycle, and why it is late",
+          std::make_unique<Trace>()};
+}
+
+}  // namespace aesim::cli

@@ -1,0 +1,128 @@
+#include "cli/trace_stimulus.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/input_file.hpp"
+#include "judge/checked_driver.hpp"
+#include "waveform/replay.hpp"
+
+namespace aesim::cli {
+namespace {
+
+using Names = std::initializer_list<const char*>;
+
+void refuse(const Arguments& arguments, Names options, const std::string& reason) {
+  for (const char* option : options) {
+    if (arguments.given(option)) throw Error(option + (" " + reason));
+  }
+}
+
+struct TagWatch : Sink {
+  void done(const Outcome& outcome) override { all_right &= outcome.tag_ok; }
+  bool all_right = true;
+};
+
+}  // namespace
+
+void TraceStimulus::declare(Arguments& arguments) {
+  traffic_options_.declare(arguments);
+  mode_.declare(arguments);
+  message_options_.declare(arguments);
+  arguments.hex("--in", in_, "the text of one message, in place of random traffic");
+  arguments.text("--in-file", "F", in_file_, "that text as raw bytes; - is stdin");
+  arguments.excludes("--in", {"--in-file"});
+  arguments.text("--replay", "DUMP.vcd", dump_, "take the inputs from a waveform; - is stdin");
+  arguments.text("--map", "F", map_, "a signal map for that waveform");
+  arguments.text("--scope", "S", scope_, "the core's scope in that waveform");
+}
+
+DesignInfo TraceStimulus::prepare(const Arguments& arguments, const std::string& design) {
+  const Names of_message{"--in", "--in-file", "--iv", "--aad", "--tag", "--tag-bytes"};
+  const Names of_traffic{"--blocks", "--packets", "--column", "--aad-bytes", "--rekey-every"};
+  DesignInfo info = traffic_options_.design(design);
+  if (!dump_.empty()) {
+    const Names others{"--key", "--mode", "--decrypt", "--stall", "--seed"};
+    for (const Names& options : {of_message, of_traffic, others}) {
+      refuse(arguments, options, "cannot go with --replay, whose waveform is the whole stimulus");
+    }
+    return info;
+  }
+  refuse(arguments, {"--map", "--scope"}, "needs --replay");
+  const Mode mode = mode_.mode.value_or(info.modes.front());
+  if (const auto reason = why_unsupported(info, mode, mode_.decrypt)) {
+    throw Error(info.name + " " + *reason);
+  }
+  traffic_ = traffic_options_.traffic(mode_);
+  if (!arguments.given("--key")) {
+    refuse(arguments, of_message, "needs --key");
+    if (traffic_.aad_bytes != 0 && mode != Mode::gcm) throw Error("--aad-bytes is only for gcm");
+    return info;
+  }
+  refuse(arguments, of_traffic, "describes random traffic, so it cannot go with --key");
+  refuse(arguments, {"--key-bits"}, "cannot go with --key, which has a size of its own");
+  if (!arguments.given("--in") && in_file_.empty()) {
+    throw Error("give the text with --in or --in-file; --in '' is an empty one");
+  }
+  message_ = message_options_.message(mode_, mode);
+  check_text_size(mode, in_.size());
+  return design_for(design, *message_);
+}
+
+std::vector<std::string> TraceStimulus::input_files() const {
+  return {in_file_, dump_, map_, traffic_options_.packets()};
+}
+
+bool TraceStimulus::repeatable() const {
+  return std::ranges::all_of(std::array{in_file_, dump_, map_}, [](const std::string& path) {
+    std::error_code unreadable;  // opening it reports that
+    return path.empty() || (path != "-" && !path.starts_with("/dev/") &&
+                            std::filesystem::is_regular_file(path, unreadable));
+  });
+}
+
+TraceStimulus::Verdict TraceStimulus::run(Engine& engine,
+                                          const std::vector<TickObserver*>& observers) const {
+  if (!dump_.empty()) return {.warning = replay(engine, observers)};
+  Testbench bench(engine, traffic_.stalls(), observers);
+  TagWatch tags;
+  CheckedDriver driver(bench, &tags);
+  std::optional<std::string> failure;
+  try {
+    if (message_) {
+      send_message(driver);
+    } else {
+      send_traffic(driver, engine.design(), traffic_);
+    }
+    failure = driver.mismatch();
+  } catch (const ProtocolError& error) {
+    failure = error.what();
+  }
+  if (!failure && !tags.all_right) failure = "the tag is wrong";
+  if (!failure && !driver.verified()) failure = "nothing was checked: the input is empty";
+  return {!failure, failure};
+}
+
+void TraceStimulus::send_message(Driver& driver) const {
+  std::optional<InputFile> file;
+  if (!in_file_.empty()) check_text_size(message_->mode, file.emplace(in_file_).size().value_or(0));
+  driver.begin(*message_);
+  driver.update(in_);
+  Bytes buffer(std::size_t{1} << 16);
+  for (ByteView piece; file && !(piece = file->read(buffer)).empty();) driver.update(piece);
+  driver.end();
+  driver.drain();
+}
+
+std::string TraceStimulus::replay(Engine& engine,
+                                  const std::vector<TickObserver*>& observers) const {
+  SignalMap map = map_.empty() ? SignalMap() : SignalMap::load(map_);
+  if (!scope_.empty()) map.scope = {scope_, "--scope"};
+  VcdReader reader = VcdReader::open(dump_);
+  Replay player(engine, reader, map, observers);
+  while (player.tick()) {
+  }
+  return player.waveform().early_end();
+}
+
+}  // namespace aesim::cli
