@@ -17,10 +17,11 @@ constexpr std::string_view kStyle =
 #include "embedded/viewer.css.inc"
     ;
 constexpr std::string_view kScript =
-#include "embedded/viewer.js.inc"
 #include "embedded/viewer_data.js.inc"
 #include "embedded/viewer_diagram.js.inc"
 #include "embedded/viewer_panels.js.inc"
+// This one starts the page, so it comes last.
+#include "embedded/viewer.js.inc"
     ;
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 18;

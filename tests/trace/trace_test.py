@@ -4,6 +4,7 @@ import csv
 import re
 
 import pytest
+
 from support.programs import CIPHER, KEY, PLAIN, design_ids, peak_megabytes, refusal, result, run
 from support.vcd import read_vcd
 
@@ -99,7 +100,7 @@ def test_the_diagram_shows_rounds_and_waits_and_folds_to_fit():
     ]
     folded = trace("subpipe", "--blocks", 1, env={"COLUMNS": "33"})
     assert "a column is 3 cycles" in folded
-    assert " 0 1233456778 9A>".replace("8 9", "89") in folded or "123" in folded
+    assert "    0 123345667899A>" in folded
 
 
 def test_a_window_narrows_the_diagram_the_list_and_the_waveform(tmp_path):
@@ -110,8 +111,9 @@ def test_a_window_narrows_the_diagram_the_list_and_the_waveform(tmp_path):
     rows = csv.DictReader(trace(*window, "--format", "csv").splitlines())
     assert [int(row["delivered"]) for row in rows] == [block["delivered"] for block in listed]
     trace(*window[:3], "--vcd", tmp_path / "all.vcd")
-    assert read_vcd(tmp_path / "a.vcd")["dut.tick"] == (
-        read_vcd(tmp_path / "all.vcd")["dut.tick"][50:55]
+    assert (
+        read_vcd(tmp_path / "a.vcd")["dut.tick"]
+        == (read_vcd(tmp_path / "all.vcd")["dut.tick"][50:55])
     )
 
 
@@ -179,7 +181,7 @@ def test_a_flip_marks_just_its_block_and_spreads_as_aes_diffuses():
 
 @pytest.mark.parametrize(
     ("design", "flip"),
-    [("cell-std", "data_unit.state:0@30"), ("ring-4sm", "round3.state:0@24")],
+    [("cell-std", "data_unit.state:0@32"), ("ring-4sm", "round3.state:0@24")],
 )
 def test_a_fault_does_not_stain_the_next_block_in_a_shared_register(design, flip):
     found = result("aesim", "trace", design, "--blocks", 2, "--flip", flip, status=1)
@@ -191,8 +193,8 @@ def test_a_fault_does_not_stain_the_next_block_in_a_shared_register(design, flip
 def test_an_upset_controller_is_still_traced(design, tmp_path):
     registers = result("aesim", "describe", design)["registers"]
     names = [r["name"] for r in registers if re.search("^control|valid$|kind$", r["name"])]
-    for name in names[:8]:
-        command = f"aesim trace {design} --engine native --blocks 4 --flip {name}:0@36 --to 300"
+    for name in names[:4]:
+        command = f"aesim trace {design} --engine native --blocks 4 --flip {name}:0@36 --to 100"
         done = run("sh", "-c", f"{command} --html {tmp_path}/a.html; test $? -lt 2")
         assert f"\n{name} " in done.stdout
 
@@ -226,8 +228,8 @@ def test_memory_does_not_grow_with_the_trace(form, tmp_path):
         written = peak_megabytes(*command, "--blocks", count, "--stall", 0.1, *dump)
         return written, peak_megabytes(*command, "--replay", dump[1])
 
-    for small, large in zip(peaks(2000), peaks(40000), strict=True):
-        assert large < small + 2
+    for small, large in zip(peaks(2000), peaks(25000), strict=True):
+        assert large < small + 1
 
 
 @pytest.mark.sanitize

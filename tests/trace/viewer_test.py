@@ -7,6 +7,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
+
 from support.programs import CIPHER, KEY, PLAIN, design_ids, result
 
 FLAGS = (
@@ -63,7 +64,8 @@ class Page:
 
     def color(self, row, tick):
         script = """const [x, y, done] = arguments;
-            requestAnimationFrame(() => done([...diagram.pen.getImageData(x, y - 7, 1, 1).data]));"""
+            const pixel = () => [...diagram.pen.getImageData(x, y - 7, 1, 1).data];
+            requestAnimationFrame(() => done(pixel()));"""
         return bytes(self.browser.execute_async_script(script, *self.point(row, tick))[:3]).hex()
 
 
@@ -105,13 +107,11 @@ def test_step_click_a_block_and_read_a_register(page):
 
 
 def test_only_the_bytes_that_changed_are_marked(page):
-    page.open("gf-pipe10", "--key", "00" * 15 + "07", "--in", PLAIN)
-    page.find("tr[data-name='key_data']").click()
-    page.press(Keys.RIGHT)
-    assert page.texts("#matrix .changed") == []
     page.open("gf-pipe10", "--key", KEY, "--in", PLAIN + PLAIN[:-2] + "01")
     page.find("tr[data-name='in_data']").click()
-    page.press(*[Keys.RIGHT] * 12)
+    page.press(*[Keys.RIGHT] * 11)
+    assert page.texts("#matrix .changed") == []
+    page.press(Keys.RIGHT)
     assert page.texts("#matrix .changed") == ["01"]
 
 

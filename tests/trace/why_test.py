@@ -1,6 +1,7 @@
 """Every late tick has a cause, and a replay tells the same story."""
 
 import pytest
+
 from support.programs import KEY, PLAIN, design_ids, refusal, result, run
 from support.vcd import read_vcd, value_at
 
@@ -52,7 +53,7 @@ def test_the_waits_account_for_every_late_tick(design):
                     causes.add(delay["cause"])
     assert "back_pressure" in causes
     assert ("key_setup" in causes) == design.startswith(("cell", "gf", "gcm"))
-    assert ("cbc_dependency" in causes) == (not design.startswith(("cell", "gcm")))
+    assert ("cbc_dependency" in causes) == (not design.startswith(("cell", "gcm", "gf-iter")))
 
 
 @pytest.mark.parametrize(
@@ -185,7 +186,11 @@ def test_blocks_that_a_reset_takes_or_that_never_enter_are_reported(tmp_path):
     edges += [{"in_valid": 1}] * 5
     replay = handmade(tmp_path / "a.vcd", [*inputs, ("in_data", 128), ("key_data", 128)], edges)
     found = blocks("gf-pipe10", *replay)
-    assert [(b["accepted"], b["delivered"]) for b in found] == [(12, None), (13, None), (None, None)]
+    assert [(b["accepted"], b["delivered"]) for b in found] == [
+        (12, None),
+        (13, None),
+        (None, None),
+    ]
     assert waits(found[2]) == [("key_setup", 5)]
     assert "never accepted" in run("aesim", "trace", "gf-pipe10", *replay, "--why", 2).stdout
 
@@ -200,5 +205,10 @@ def test_an_apb_block_may_wait_inside_for_its_last_key_word(tmp_path):
     inputs = [(name, 1) for name in ("rst", "psel", "penable", "pwrite")]
     replay = handmade(tmp_path / "a.vcd", [*inputs, ("paddr", 8), ("pwdata", 32)], edges)
     [block] = blocks("cell-std:bus=apb", *replay)
-    assert waits(block) == [("key_setup", 6), ("key_setup", 2), ("key_setup", 1), ("back_pressure", 9)]
+    assert waits(block) == [
+        ("key_setup", 6),
+        ("key_setup", 2),
+        ("key_setup", 1),
+        ("back_pressure", 9),
+    ]
     assert block["late"] == 18

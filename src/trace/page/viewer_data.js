@@ -69,6 +69,11 @@ class Trace {
       while (cursor.number() !== 0);
       this.frames.push(frame);
     }
+    for (const { marks, from, delays } of this.blocks) {
+      for (const delay of delays) {
+        marks.fill(-1, Math.max(0, delay.from - from), Math.max(0, delay.to + 1 - from));
+      }
+    }
   }
 
   /** A mark is a fault flag, a round and a step, so that the greatest is the one to draw. */

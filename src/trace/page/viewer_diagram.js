@@ -20,6 +20,10 @@ class Diagram {
   }
 
   measure() {
+    const ratio = window.devicePixelRatio;
+    this.canvas.width = this.canvas.clientWidth * ratio;
+    this.canvas.height = this.canvas.clientHeight * ratio;
+    this.pen.scale(ratio, ratio);
     this.width = Math.max(1, this.canvas.clientWidth - GUTTER);
     this.height = Math.max(1, this.canvas.clientHeight - AXIS);
     this.fitScale = Math.min(32, this.width / (this.trace.last - this.trace.first + 1));
@@ -63,11 +67,8 @@ class Diagram {
   }
 
   draw() {
-    const { canvas, pen, trace, state } = this;
-    const ratio = window.devicePixelRatio;
-    canvas.width = canvas.clientWidth * ratio;
-    canvas.height = canvas.clientHeight * ratio;
-    pen.scale(ratio, ratio);
+    const { pen, trace, state } = this;
+    pen.clearRect(0, 0, GUTTER + this.width, AXIS + this.height);
     pen.font = "11px system-ui, sans-serif";
     pen.textBaseline = "middle";
     this.from = Math.floor(this.left);
@@ -95,10 +96,10 @@ class Diagram {
     const width = Math.max(1, (to - from + 1) * this.scale - (this.scale >= 6 ? 1 : 0));
     pen.fillStyle = color;
     pen.fillRect(this.x(from), this.y(row), width, Math.max(1, rowHeight - (rowHeight > 5) * 2));
-    if (!label || rowHeight < 12 || width < 6.2 * label.length) return;
+    if (!label || rowHeight < 12 || width < 4 * label.length + 1) return;
     pen.fillStyle = color === COLORS.back_pressure || color === COLORS.fault ? "#fff" : "#14202d";
     pen.textAlign = "center";
-    pen.fillText(label, this.x(from) + width / 2, this.y(row) + rowHeight / 2 - 0.5);
+    pen.fillText(label, this.x(from) + width / 2, this.y(row) + rowHeight / 2 - 0.5, width);
   }
 
   /** One span for each round, sampled no finer than a pixel. */
@@ -170,7 +171,7 @@ class Diagram {
       const block = this.trace.blocks[row];
       pen.fillStyle = block === this.state.block ? "#1f62c4" : "#1d2733";
       const name = (block.aad ? "aad " : block.block < 1000 ? "block " : "") + block.block;
-      pen.fillText(name, GUTTER - 6, this.y(row) + Math.max(6, rowHeight / 2));
+      pen.fillText(name, GUTTER - 6, Math.max(AXIS + 6, this.y(row) + rowHeight / 2));
     }
   }
 }

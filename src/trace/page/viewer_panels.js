@@ -33,6 +33,15 @@ class RegisterPanel {
     this.rows = trace.fields.map((field) => tableRow([field.name, ""], () => choose(field)));
     this.rows.forEach((row, i) => (row.title = row.dataset.name = trace.fields[i].name));
     byId("registers").append(...this.rows);
+    // Only the rows in sight are kept up to date: laying out the others is most of a step's cost.
+    this.inSight = new Set();
+    const watcher = new IntersectionObserver((entries) => {
+      for (const { target, isIntersecting } of entries) {
+        this.inSight[isIntersecting ? "add" : "delete"](target);
+      }
+      if (this.shown) this.show(...this.shown);
+    }, { root: byId("registers").parentElement, rootMargin: "40px" });
+    for (const row of this.rows) watcher.observe(row);
     byId("filter").oninput = ({ target }) => {
       for (const row of this.rows) row.hidden = !row.dataset.name.includes(target.value.trim());
     };
@@ -41,7 +50,9 @@ class RegisterPanel {
   show(tick, chosen) {
     const { trace } = this;
     const frame = trace.frame(tick);
+    this.shown = [tick, chosen];
     trace.fields.forEach((field, i) => {
+      if (!this.inSight.has(this.rows[i])) return;
       const value = trace.hex(field, tick);
       const changed = tick > trace.first && value !== trace.hex(field, tick - 1);
       const cell = this.rows[i].lastChild;
