@@ -108,7 +108,6 @@ class Search {
     }
     try_flipped_bits();
     try_sbox_entries();
-    std::ranges::stable_sort(found_, {}, &Theory::bits);
     for (const Theory& theory : found_) {
       if (!has_simpler(theory.orders, theory.mistake.id, &theory)) {
         explanation.causes.push_back(name_of(theory.orders, theory.mistake));
@@ -131,6 +130,11 @@ class Search {
     int bits;
   };
 
+  void add(Theory theory) {
+    const auto place = std::ranges::upper_bound(found_, theory.bits, {}, &Theory::bits);
+    found_.insert(place, std::move(theory));
+  }
+
   bool supports(int bits) const { return evidence_bits_ >= std::uint64_t(bits) + kMarginBits; }
   bool tired() const { return work_ > work_limit_; }
 
@@ -143,7 +147,7 @@ class Search {
         for (const Order input : kOrders) all.push_back({key, iv, input});
       }
     }
-    std::ranges::stable_sort(all, {}, bits_to_pick);
+    std::ranges::sort(all, {}, [](Orders o) { return std::pair(bits_to_pick(o), o.all()); });
     return all;
   }
 
@@ -204,7 +208,7 @@ class Search {
       }
       const int bits = mistake_bits + bits_to_pick(orders);
       if (supports(bits) && (first_wrong_ || text_fits(core, order))) {
-        found_.push_back({orders, mistake.name, bits});
+        add({orders, mistake.name, bits});
       }
     }
   }
@@ -328,7 +332,7 @@ class Search {
       wrong_bytes += observed_.tag[i] != expected_.tag[i] ? 1 : 0;
     }
     if (wrong_bytes == 1) cause.text += " (only one byte is wrong, so other faults would fit too)";
-    found_.push_back({{}, std::move(cause), bits});
+    add({{}, std::move(cause), bits});
   }
 
   const Request& request_;
@@ -338,7 +342,7 @@ class Search {
   std::optional<std::size_t> first_wrong_;
   std::uint64_t evidence_bits_ = 0;
   std::uint64_t work_ = 0, work_limit_;
-  std::vector<Theory> found_;
+  std::vector<Theory> found_;  // simplest first
 };
 
 void check_sizes(const Request& request, const Response& observed, const Clues& clues) {
