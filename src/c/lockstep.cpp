@@ -66,9 +66,9 @@ class Lockstep {
     }
     for (Probe& probe : probes_) probe.lsb += width;
     // Causes before effects: inputs, registers, outputs.
-    std::ranges::stable_partition(probes_,
-                                  [](const Probe& p) { return p.field->kind == SignalKind::reg; });
-    std::ranges::stable_partition(probes_, &Probe::is_input);
+    std::ranges::sort(probes_, {}, [](const Probe& probe) {
+      return std::pair(probe.field->kind == SignalKind::output, probe.field);
+    });
     sample_.resize(static_cast<std::size_t>((width + kDpiBits - 1) / kDpiBits) * kDpiWords);
   }
 
