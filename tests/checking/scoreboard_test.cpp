@@ -135,7 +135,7 @@ TEST_CASE("scoreboard: latency, throughput and deliveries") {
   CHECK(brief(report) == "latency 0, latency 3");
   CHECK(report.findings[1].at.time == 310);
   CHECK((report.latency->min == 4 && report.latency->max == 7 && report.latency->mean == 5.5));
-  CHECK(report.bits_per_cycle == 4 * 128 / 32);
+  CHECK(report.bits_per_cycle == 4 * 128 / 32.0);
   REQUIRE(seen.size() == 4);
   CHECK((seen[2].block == 2 && seen[2].in.time == 160 && seen[2].out.cycle == 22 && seen[2].right));
 }
