@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.programs import CIPHER, KEY, PLAIN, result, run
+from support.programs import CIPHER, KEY, PLAIN, design_ids, run
 from support.rtl import MODELS, sources, tops
 
 TWINS = [
@@ -44,8 +44,8 @@ def simulate(family, bench, folder):
 
 
 def test_every_design_has_a_top_module():
-    wanted = {(d["family"], "aesim_" + d["id"].replace("-", "_")) for d in result("aesim", "list")}
-    assert wanted <= set(tops())
+    wanted = {"aesim_" + design.replace("-", "_") for design in design_ids()}
+    assert wanted <= {top for _, top in tops()}
 
 
 @pytest.mark.parametrize(("family", "top", "key"), TWINS)

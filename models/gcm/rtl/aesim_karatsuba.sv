@@ -7,13 +7,8 @@ module aesim_karatsuba #(
   input  wire [N-1:0]   b,
   output wire [2*N-2:0] product
 );
-  function automatic logic [2*N-2:0] schoolbook(input logic [N-1:0] x, input logic [N-1:0] y);
-    schoolbook = '0;
-    for (int i = 0; i < N; i++) schoolbook[i+:N] = schoolbook[i+:N] ^ x & {N{y[i]}};
-  endfunction
-
   if (DEPTH == 0) begin : leaf
-    assign product = schoolbook(a, b);
+    aesim_schoolbook #(N) rows (a, b, product);
   end else begin : halves
     localparam int H = N / 2;
     wire [3*H-1:0]     as, bs;
