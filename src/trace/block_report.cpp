@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace aesim::trace {
@@ -123,31 +124,28 @@ void Journey::visit(Path& path, Tick tick, const Place& place) const {
 }
 
 Table Journey::table() const {
-  std::vector<const Stop*> stops;
-  if (const auto own = own_ ? keystreams_.find(own_->second) : keystreams_.end();
-      own != keystreams_.end()) {
-    for (const Stop& stop : own->second.stops) stops.push_back(&stop);
-  }
-  const bool has_keystream = !stops.empty();
-  for (const Stop& stop : path_.stops) stops.push_back(&stop);
-  std::ranges::stable_sort(stops, {}, &Stop::tick);
+  const auto own = own_ ? keystreams_.find(own_->second) : keystreams_.end();
+  const bool has_keystream = own != keystreams_.end() && !own->second.stops.empty();
+  std::vector<Stop> stops;
+  std::ranges::merge(has_keystream ? own->second.stops : std::vector<Stop>(), path_.stops,
+                     std::back_inserter(stops), {}, &Stop::tick, &Stop::tick);
 
   Table table{{{"tick", "tick"}, {"register", "register"}, {"round", "round"}, {"step", "step"}}};
   table.title = fmt::format("The journey of block {}", block_);
   bool has_columns = false;
-  for (const Stop* stop : stops) {
-    const Place& place = stop->place;
+  for (const Stop& stop : stops) {
+    const Place& place = stop.place;
     has_columns |= place.column != Holding::kWhole;
     const bool in_cipher = place.step != Step::input && place.step < Step::look_ahead;
     table.rows.push_back(
-        {{"tick", stop->tick},
+        {{"tick", stop.tick},
          {"register", place.field->name},
          {"of", place.subject == Subject::keystream ? "keystream" : "block"},
          {"round", in_cipher ? Value(place.round) : Value()},
          {"step", to_string(place.step)},
          {"column", place.column == Holding::kWhole ? Value() : Value(place.column)},
-         {"value", stop->value.to_hex()},
-         {"fault", place.faulty ? Value(stop->fault.to_hex()) : Value()}});
+         {"value", stop.value.to_hex()},
+         {"fault", place.faulty ? Value(stop.fault.to_hex()) : Value()}});
   }
   if (has_keystream) table.columns.insert(table.columns.begin() + 2, {"of", "of"});
   if (has_columns) table.columns.push_back({"column", "column"});

@@ -127,9 +127,9 @@ void Viewer::finish() {
   for (int i = 0; i <= static_cast<int>(Step::output); ++i) {
     steps.emplace_back(to_string(static_cast<Step>(i)));
   }
-  std::vector<std::string> causes;
+  std::vector<std::string> causes(kCauseCount);
   for (std::size_t i = 0; i < kCauseCount; ++i) {
-    causes.emplace_back(to_string(static_cast<Cause>(i)));
+    causes[i] = to_string(static_cast<Cause>(i));
   }
   const DesignInfo& design = engine_.design();
   const Value::Object head{{"design", design.name}, {"summary", design.summary},
