@@ -36,7 +36,7 @@ struct Core {
   int rounds() const { return round_count(key_bits); }
 
   void declare_ports(Declarations in, Inputs& inputs, Declarations out, Outputs& outputs) const;
-  void declare(Declarations registers);
+  void declare(const Declarations& registers);
   Labels labels() const;
 
   static Outputs gather(const Control::Status& status, Block last_state) {
@@ -51,26 +51,30 @@ struct Core {
   void clock(auto isa, const Inputs& in) {
     const Control::Status status = control.status(in.in_valid, in.out_ready);
     control.clock(in.in_valid, in.out_ready);
-    // The same logic three times: with these arguments as constants, its branches fold away.
+    const Slot first = initial_round(in.in_data, in.in_key);
+    // The same logic four times: with these arguments as constants, its branches fold away. It runs
+    // from the last round back, so that each reads the one before it as it was before the edge.
     if (!status.advance) {
-      step(isa, key_bits, status.phase, false, in);
-    } else if (key_bits == 128) {
-      step(isa, 128, status.phase, true, in);
+      for (int r = rounds(); r >= 1; --r) step(isa, ring, key_bits, r, status.phase, false, first);
+    } else if (key_bits != 128) {
+      for (int r = rounds(); r >= 1; --r) step(isa, ring, key_bits, r, status.phase, true, first);
+    } else if (ring.rolls()) {
+      for (int r = round_count(128); r >= 1; --r)
+        step(isa, ring, 128, r, status.phase, true, first);
     } else {
-      step(isa, key_bits, status.phase, true, in);
+#pragma GCC unroll 10
+      for (int r = round_count(128); r >= 1; --r) step(isa, kUnrolled, 128, r, 0, true, first);
     }
   }
 
  private:
-  /// From the last round back, so that each reads the one before it as it was before the edge.
-  void step(auto isa, int bits, int phase, bool advance, const Inputs& in) {
-    const Slot first = initial_round(in.in_data, in.in_key);
-    for (int r = round_count(bits); r >= 1; --r) {
-      const Slot& from = r == 1 ? first : round[r - 2].out;
-      const Block rolled = rolling[r - 1].output(isa, ring, phase, from.state);
-      rolling[r - 1].clock(ring, rolled);
-      if (advance) round[r - 1].clock(isa, bits, r, rolled, from.key);
-    }
+  static constexpr Ring kUnrolled{16};
+
+  void step(auto isa, const Ring& as, int bits, int r, int phase, bool advance, const Slot& first) {
+    const Slot& from = r == 1 ? first : round[r - 2].out;
+    const Block rolled = rolling[r - 1].output(isa, as, phase, from.state);
+    rolling[r - 1].clock(as, rolled);
+    if (advance) round[r - 1].clock(isa, bits, r, rolled, from.key);
   }
 };
 

@@ -77,7 +77,7 @@ void Core::declare_ports(Declarations in, Inputs& inputs, Declarations out,
   out.add("cycle_end", 1, outputs.cycle_end, "the last tick of a cycle: words move only here");
 }
 
-void Core::declare(Declarations registers) {
+void Core::declare(const Declarations& registers) {
   control.declare(registers.scope("control"));
   for (int r = 1; r <= rounds(); ++r) {
     rolling[r - 1].declare(registers.scope("rolling", r), ring);

@@ -23,7 +23,7 @@ constexpr int hard_wired(int output) { return 5 * output % 16; }
 class Ring {
  public:
   /// 4 or 8 S-modules, or 16 ROMs with no feedback registers.
-  explicit Ring(int roms) : roms_(roms), ticks_(16 / roms) {
+  explicit constexpr Ring(int roms) : roms_(roms), ticks_(16 / roms) {
     for (int phase = 0; phase < ticks_; ++phase) {
       Route& route = routes_[phase];
       route.lane_bytes = ticks_;
@@ -69,7 +69,7 @@ struct RollingPart {
 
   /// What the feedback registers are about to hold. In the last tick of a cycle that is
   /// ShiftRows(SubBytes(x)).
-  Block output(auto isa, const Ring& ring, int phase, Block x) const {
+  Block output(auto isa, const Ring& ring, int phase, const Block& x) const {
     return ring.shift(feedback) | sub_routed(isa, x, ring.route(phase));
   }
 
