@@ -61,7 +61,7 @@ struct Iterative {
 
   explicit Iterative(int rounds) : control{rounds} {}
 
-  void declare(Declarations registers);
+  void declare(const Declarations& registers);
   Labels labels() const;
 
   Progress progress() const { return control.progress(); }
@@ -92,7 +92,7 @@ struct Pipe10 {
 
   explicit Pipe10(int count) : rounds(count), control(count) {}
 
-  void declare(Declarations registers);
+  void declare(const Declarations& registers);
   Labels labels() const;
 
   Progress progress() const { return control.progress(); }

@@ -49,7 +49,7 @@ struct Core {
     in.add("key_data", key_bits, inputs.key_data, "the cipher key");
     out.add("key_ready", 1, outputs.key_ready, "an offered key is accepted at this edge");
   }
-  void declare(Declarations registers) {
+  void declare(const Declarations& registers) {
     keys.declare(registers.scope("keys"));
     datapath.declare(registers);
   }

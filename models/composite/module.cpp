@@ -87,10 +87,16 @@ void add_datapath(Circuit& circuit, const Frame<Word>& frame, Pipe110& datapath)
     const bool last = r == datapath.rounds;
     auto* next = &circuit.wire<Column>("column" + number);
     auto* so_far = last ? &frame.progress : &circuit.wire<Progress>("progress" + number);
+    SboxBank* sboxes = &datapath.sboxes[(r - 1) / SboxBank::kLanes];
+    const int lane = (r - 1) % SboxBank::kLanes;
     circuit.module("round" + number, [&, u = &datapath.round[r - 1]](UnitModule& m) {
       m.clocked(
-          [u, r, last](auto isa, const Status& s, Column from, const RoundKeys& keys) {
-            if (s.advance) u->clock(isa, from, keys[r], last);
+          [u, sboxes, lane, r, last](auto isa, const Status& s, Column from,
+                                     const RoundKeys& keys) {
+            if (!s.advance) return;
+            const Word sub = sboxes->sub.word(lane);
+            sboxes->clock_lane(isa, lane, u->to_sboxes());
+            u->clock(isa, from, sub, keys[r], last);
           },
           frame.status, *column, frame.keys);
       m.drives(*next, [u](auto) { return u->output(); });
