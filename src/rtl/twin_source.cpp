@@ -14,16 +14,16 @@ namespace fs = std::filesystem;
 namespace {
 
 std::vector<fs::path> files_of(const std::string& family) {
-  std::vector<fs::path> files;
+  std::vector<fs::path> files, modules;
   for (const std::string& folder : {std::string("common"), family}) {
-    const auto first = static_cast<std::ptrdiff_t>(files.size());
-    for (const fs::path& file : fs::directory_iterator(rtl_folder(folder))) {
-      if (file.extension() == ".sv" || file.extension() == ".svh") files.push_back(file);
+    std::vector<fs::path> all(fs::directory_iterator{rtl_folder(folder)}, fs::directory_iterator{});
+    std::ranges::sort(all);
+    for (const fs::path& file : all) {
+      if (file.extension() != ".sv" && file.extension() != ".svh") continue;
+      (file.string().ends_with("_pkg.sv") ? files : modules).push_back(file);
     }
-    std::sort(files.begin() + first, files.end());
   }
-  std::ranges::stable_partition(files,
-                                [](const fs::path& f) { return f.string().ends_with("_pkg.sv"); });
+  files.insert(files.end(), modules.begin(), modules.end());
   return files;
 }
 

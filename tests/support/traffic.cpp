@@ -66,7 +66,7 @@ void send_with_resets(Engine& engine, Random& random, int resets, int messages,
       if (!driver.verified())
         throw Error(driver.mismatch().value_or("the traffic was not verified"));
     } catch (const Interrupted&) {
-      if (const auto mismatch = driver.mismatch()) throw Error(*mismatch);
+      if (const auto& mismatch = driver.mismatch()) throw Error(*mismatch);
     }
   }
 }
