@@ -30,7 +30,8 @@ class TwinEngine final : public Engine {
       const std::string& name = fields_[i].name;
       const bool input = fields_[i].kind == SignalKind::input;
       (input ? all_.inputs : all_.outputs).push_back(i);
-      if (name == "in_data" || name == "in_ready" || name == "out_valid" || name == "out_data") {
+      if (name == "in_data" || name == "in_ready" || name == "out_valid" || name == "out_data" ||
+          name == "cycle_end") {
         (input ? streamed_.inputs : streamed_.outputs).push_back(i);
       }
       if (name == "cycle_end") cycle_end_ = twin_.memory(i);

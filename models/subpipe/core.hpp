@@ -12,7 +12,8 @@ namespace aesim::subpipe {
 
 Shape shape_of(const DesignInfo& design);
 
-struct Core {
+/// All but the rounds.
+struct Pipeline {
   struct Inputs {
     bool rst, in_valid, out_ready;
     Block in_data;
@@ -27,18 +28,24 @@ struct Core {
 
   Shape shape;
   ValidChain control;
-  InitialRound round0;
-  std::array<Round, 14> round;  // round[0] is round 1
 
-  explicit Core(const DesignInfo& design) : shape(shape_of(design)), control(shape.stages()) {}
+  explicit Pipeline(const DesignInfo& design) : shape(shape_of(design)), control(shape.stages()) {}
 
   void declare_ports(Declarations in, Inputs& inputs, Declarations out, Outputs& outputs) const;
-  void declare(Declarations registers);
   Labels labels() const;
 
   static Outputs gather(const ValidChain::Status& status, Block last_state) {
     return {status.advance, status.out_valid, last_state, status.activity};
   }
+};
+
+struct Core : Pipeline {
+  InitialRound round0;
+  std::array<Round, 14> round;  // round[0] is round 1
+
+  using Pipeline::Pipeline;
+
+  void declare(const Declarations& registers);
 
   Outputs outputs(auto /*isa*/, const Inputs& in) const {
     return gather(control.status(in.in_valid, in.out_ready), round[shape.rounds() - 1].state);

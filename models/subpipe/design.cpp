@@ -3,7 +3,7 @@
 
 #include "engine/native.hpp"
 #include "engine/options.hpp"
-#include "subpipe/core.hpp"
+#include "subpipe/paired_core.hpp"
 #include "support/text.hpp"
 
 namespace aesim::subpipe {
@@ -44,9 +44,17 @@ DesignInfo describe(Options& options) {
   return design;
 }
 
+std::unique_ptr<Engine> make_native(const DesignInfo& design, Isa isa) {
+#ifdef AESIM_X86
+  if (isa != Isa::portable && shape_of(design) == Shape{})
+    return Native<PairedCore>::make(design, isa);
+#endif
+  return Native<Core>::make(design, isa);
+}
+
 }  // namespace
 
-std::vector<CatalogEntry> designs() { return {{"subpipe", describe, Native<Core>::make}}; }
+std::vector<CatalogEntry> designs() { return {{"subpipe", describe, make_native}}; }
 
 Shape shape_of(const DesignInfo& design) {
   const std::vector<std::string> cuts = split(design.option("cuts"), '+');
@@ -55,20 +63,20 @@ Shape shape_of(const DesignInfo& design) {
           has("mix")};
 }
 
-void Core::declare_ports(Declarations in, Inputs& inputs, Declarations out,
-                         Outputs& outputs) const {
+void Pipeline::declare_ports(Declarations in, Inputs& inputs, Declarations out,
+                             Outputs& outputs) const {
   declare_stream_ports(in, inputs, out, outputs);
   in.add("in_key", shape.key_bits, inputs.in_key, "the cipher key, taken with each block");
 }
 
-void Core::declare(Declarations registers) {
+void Core::declare(const Declarations& registers) {
   control.declare(registers.scope("control"));
   round0.declare(registers.scope("round", 0), shape);
   for (int r = 1; r <= shape.rounds(); ++r)
     round[r - 1].declare(registers.scope("round", r), shape);
 }
 
-Labels Core::labels() const {
+Labels Pipeline::labels() const {
   Labels labels;
   int stage = 0;
   const auto visit = [&](bool present, int r, const char* name, int value_round, Step step) {

@@ -27,11 +27,13 @@ struct Shape {
 };
 
 /// What passes from round to round: a block and the key that travels with it.
-struct Slot {
-  Block state;
-  KeyWindow key;
-  bool operator==(const Slot&) const = default;
+template <class Value>
+struct SlotOf {
+  Value state;
+  KeyWindowOf<Value> key;
+  bool operator==(const SlotOf&) const = default;
 };
+using Slot = SlotOf<Block>;
 
 /// A pipeline register that a shape may leave out: returns what the next stage sees.
 template <class T>
@@ -43,7 +45,8 @@ T cut(bool present, T& reg, const T& next) {
 }
 
 /// As cut(), for a register of which an AES-128 core has only the first half.
-inline KeyWindow cut_key(bool present, KeyWindow& reg, const KeyWindow& next, Shape shape) {
+template <class Key>
+Key cut_key(bool present, Key& reg, const Key& next, Shape shape) {
   return {cut(present, reg.head, next.head),
           cut(present && shape.key_bits > 128, reg.tail, next.tail)};
 }
@@ -67,38 +70,44 @@ struct InitialRound {
   }
 };
 
-/// One round and its step of the key schedule.
-struct Round {
-  Block in, sub, shift, mix, state;
-  Block p, key_tail;
-  Word subword;
-  KeyWindow key_in, key_shift, key_mix, key;
+/// One round and its step of the key schedule; or several, if a Value holds several blocks.
+template <class Value, class WordValue>
+struct RoundOf {
+  using Key = KeyWindowOf<Value>;
+  Value in, sub, shift, mix, state;
+  Value p, key_tail;
+  WordValue subword;
+  Key key_in, key_shift, key_mix, key;
 
-  void declare(Declarations reg, Shape shape) {
+  /// `place` says which of those rounds.
+  void declare(Declarations reg, Shape shape, int place = 0) {
+    const auto add = [&](const char* name, int bits, auto& member, const char* help) {
+      reg.add(name, {bits / 8, 8, 1}, reinterpret_cast<Byte*>(&member) + place * bits / 8, help);
+    };
     const int k = shape.key_bits;
-    if (shape.in) reg.add("in", 128, in, "the state before SubBytes");
-    if (shape.sub) reg.add("sub", 128, sub, "the state after SubBytes");
-    if (shape.shift) reg.add("shift", 128, shift, "the state after ShiftRows");
-    if (shape.mix) reg.add("mix", 128, mix, "the state after MixColumns (none in the last round)");
-    reg.add("state", 128, state, "the state after AddRoundKey");
-    if (shape.in) reg.add("key_in", k, key_in, "the last round's key window");
+    if (shape.in) add("in", 128, in, "the state before SubBytes");
+    if (shape.sub) add("sub", 128, sub, "the state after SubBytes");
+    if (shape.shift) add("shift", 128, shift, "the state after ShiftRows");
+    if (shape.mix) add("mix", 128, mix, "the state after MixColumns (none in the last round)");
+    add("state", 128, state, "the state after AddRoundKey");
+    if (shape.in) add("key_in", k, key_in, "the last round's key window");
     if (shape.holds_p()) {
-      reg.add("p", 128, p, "P0..P3: the new key words without their SubWord");
-      reg.add("subword", 32, subword, "SubWord(RotWord(K3))");
-      if (k > 128) reg.add("key_tail", k - 128, key_tail, "the words that stay in the window");
+      add("p", 128, p, "P0..P3: the new key words without their SubWord");
+      add("subword", 32, subword, "SubWord(RotWord(K3))");
+      if (k > 128) add("key_tail", k - 128, key_tail, "the words that stay in the window");
     }
-    if (shape.key_at_shift()) reg.add("key_shift", k, key_shift, "the new window, beside shift");
-    if (shape.key_at_mix()) reg.add("key_mix", k, key_mix, "the new window, beside mix");
-    reg.add("key", k, key, "the new key window, beside state");
+    if (shape.key_at_shift()) add("key_shift", k, key_shift, "the new window, beside shift");
+    if (shape.key_at_mix()) add("key_mix", k, key_mix, "the new window, beside mix");
+    add("key", k, key, "the new key window, beside state");
   }
 
-  Slot output(Shape shape) const {
-    return {state, {key.head, shape.key_bits > 128 ? key.tail : Block{}}};
+  SlotOf<Value> output(Shape shape) const {
+    return {state, {key.head, shape.key_bits > 128 ? key.tail : Value{}}};
   }
 
-  void clock(auto isa, Shape shape, int number, const Slot& from) {
-    const KeyStep step = key_step(shape.key_bits, number);
-    KeyWindow k = cut_key(shape.in, key_in, from.key, shape);
+  void clock(auto isa, Shape shape, auto number, const SlotOf<Value>& from) {
+    const auto step = key_step(shape.key_bits, number);
+    Key k = cut_key(shape.in, key_in, from.key, shape);
     k = finish_window(cut(shape.holds_p() && shape.key_bits > 128, key_tail, k.tail),
                       cut(shape.holds_p(), p, p_words(k, step)),
                       cut(shape.holds_p(), subword, sub_word(isa, sub_word_input(k, step))), step);
@@ -106,12 +115,13 @@ struct Round {
     k = cut_key(shape.key_at_mix(), key_mix, k, shape);
     cut_key(true, key, k, shape);
 
-    Block s = cut(shape.in, in, from.state);
+    Value s = cut(shape.in, in, from.state);
     s = cut(shape.sub, sub, sub_bytes(isa, s));
     s = cut(shape.shift, shift, shift_rows(isa, s));
-    s = cut(shape.mix, mix, number == shape.rounds() ? s : mix_columns(isa, s));
+    s = cut(shape.mix, mix, mix_unless_last(isa, s, number, shape.rounds()));
     state = s ^ k.head;
   }
 };
+using Round = RoundOf<Block, Word>;
 
 }  // namespace aesim::subpipe

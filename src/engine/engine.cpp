@@ -35,15 +35,15 @@ Moved Engine::burst(ByteView in, std::span<std::uint8_t> out) {
   std::uint8_t& in_valid = *field("in_valid").data;
   const std::uint8_t& in_ready = *field("in_ready").data;
   const std::uint8_t& out_valid = *field("out_valid").data;
+  const std::uint8_t* cycle_end = has("cycle_end") ? field("cycle_end").data : nullptr;
   const std::size_t word = in_data.size();
   *field("out_ready").data = 1;
   in_valid = 1;
   Moved moved;
   for (int idle = 0; moved.in < in.size() && moved.out < out.size() && idle < kStuckTicks; ++idle) {
     std::memcpy(in_data.data, &in[moved.in], word);
-    const std::uint64_t cycle = counters().cycles;
     tick();
-    if (counters().cycles == cycle) continue;
+    if (cycle_end != nullptr && *cycle_end == 0) continue;
     if (out_valid != 0) {
       std::memcpy(&out[moved.out], out_data.data, word);
       moved.out += word;

@@ -21,7 +21,7 @@ class Native final : public Engine {
   }
 
   void settle() override {
-    with_isa(isa_, [this](auto isa) { state_.out = state_.core.outputs(isa, state_.in); });
+    compiled([this](auto isa) { state_.out = state_.core.outputs(isa, state_.in); });
   }
 
   void tick() override {
@@ -49,32 +49,45 @@ class Native final : public Engine {
  private:
   static constexpr bool kStreams = requires(typename Core::Inputs in) { in.in_data; };
 
+  /// A core that is not written for every instruction set has a with_isa() of its own.
+  template <class Body>
+  auto compiled(const Body& body) {
+    if constexpr (requires { &Core::template with_isa<Body>; }) {
+      return Core::with_isa(isa_, body);
+    } else {
+      return with_isa(isa_, body);
+    }
+  }
+
   /// A burst, or one tick if `in` is empty. Both share this loop, so the code that is tested tick
   /// by tick is the code that is timed.
   Moved run(ByteView in, std::span<std::uint8_t> out) {
-    return with_isa(isa_, [=, this](auto isa) {
+    return compiled([=, this](auto isa) {
       auto& [core, inputs, outputs] = state_;
       Moved moved;
-      for (int idle = 0; idle < kStuckTicks; ++idle) {
+      for (int idle = 1;; ++idle) {
         if constexpr (kStreams) {
           if (!in.empty()) copy_word(&inputs.in_data, &in[moved.in]);
         }
         const auto before = core.outputs(isa, inputs);
         core.clock(isa, inputs);
         meter_.count(before.activity, inputs.rst);
-        outputs = before;
-        if (in.empty()) break;
+        bool last = in.empty();
         if constexpr (kStreams) {
-          if (!before.activity.cycle_end) continue;
-          if (before.out_valid) moved.out += copy_word(&out[moved.out], &before.out_data);
-          if (before.in_ready) {
-            moved.in += sizeof inputs.in_data;
-            idle = 0;
+          if (!last && before.activity.cycle_end) {
+            if (before.out_valid) moved.out += copy_word(&out[moved.out], &before.out_data);
+            if (before.in_ready) {
+              moved.in += sizeof inputs.in_data;
+              idle = 0;
+            }
+            last = moved.in == in.size() || moved.out == out.size();
           }
-          if (moved.in == in.size() || moved.out == out.size()) break;
+        }
+        if (last || idle == kStuckTicks) {
+          outputs = before;
+          return moved;
         }
       }
-      return moved;
     });
   }
 

@@ -8,11 +8,29 @@
 
 namespace aesim {
 
+namespace {
+
+/// Falls a delta cycle after it rises, so that a tick needs one time step and not two.
+struct Clock : sc_core::sc_module {
+  AESIM_HAS_PROCESS(Clock);
+  sc_core::sc_signal<bool, sc_core::SC_UNCHECKED_WRITERS> signal{"clk"};
+
+  explicit Clock(const sc_core::sc_module_name& name) : sc_module(name) {
+    SC_METHOD(fall);
+    sensitive << signal.posedge_event();
+    dont_initialize();
+  }
+  void rise() { signal.write(true); }
+  void fall() { signal.write(false); }
+};
+
+}  // namespace
+
 class SystemcEngine final : public Engine {
  public:
   SystemcEngine(const DesignInfo& design, Isa isa)
       : Engine(design), module_("dut", design, static_cast<int>(isa)), circuit_(*module_.circuit_) {
-    module_.clk(clk_);
+    module_.clk(clock_.signal);
     fields_ = circuit_.fields();
     for (std::size_t i = 0; fields_[i].kind != SignalKind::reg; ++i) {
       Field& port = fields_[i];
@@ -25,16 +43,24 @@ class SystemcEngine final : public Engine {
 
   void settle() override {
     kernel_.enter();
-    clk_.write(false);
     for (const auto& input : inputs_) input->transfer();
-    sc_core::sc_start(step_);
+    step();
     for (const auto& output : outputs_) output->transfer();
   }
 
   void tick() override {
     settle();
-    clk_.write(true);
-    sc_core::sc_start(step_);
+    clock_.rise();
+    if (!in_burst_) step();
+  }
+
+  /// As in a synchronous testbench, each edge shares its time step with the next inputs.
+  Moved burst(ByteView in, std::span<std::uint8_t> out) override {
+    in_burst_ = true;
+    const Moved moved = Engine::burst(in, out);
+    in_burst_ = false;
+    step();
+    return moved;
   }
 
   Labels labels() const override { return circuit_.labels(); }
@@ -46,14 +72,20 @@ class SystemcEngine final : public Engine {
     circuit_.republish();
   }
 
+  void step() {
+    kernel_.enter();
+    sc_core::sc_start(step_);
+  }
+
   Kernel kernel_;
   sc_core::sc_time step_{1, sc_core::SC_NS};  // the models have no delays, so any step will do
-  sc_core::sc_signal<bool, sc_core::SC_UNCHECKED_WRITERS> clk_{"clk"};
+  Clock clock_{"clock"};
   SystemcModule module_;
   Circuit& circuit_;
   std::deque<Bytes> port_memory_;
   std::vector<std::unique_ptr<Converter>> inputs_;
   std::vector<std::unique_ptr<Converter>> outputs_;
+  bool in_burst_ = false;
 };
 
 std::unique_ptr<Engine> make_engine(EngineKind kind, const DesignInfo& design, Isa isa) {

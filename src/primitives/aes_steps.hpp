@@ -66,14 +66,18 @@ inline Block inv_mix_columns(Portable, Block b) { return {columns::inv_mix(b.wor
 #ifdef AESIM_X86
 // AES-NI has only whole rounds. Each single step is one with the unwanted steps undone.
 
+namespace x86 {
+inline constexpr Block::ByteVector kShiftRows{0, 5, 10, 15, 4, 9, 14, 3, 8, 13, 2, 7, 12, 1, 6, 11};
+inline constexpr Block::ByteVector kInvShiftRows{0, 13, 10, 7,  4,  1, 14, 11,
+                                                 8, 5,  2,  15, 12, 9, 6,  3};
+}  // namespace x86
+
 AESIM_AESNI inline Block shift_rows(Aesni, Block b) {
-  return x86::shuffle(
-      b, Block::of(Block::ByteVector{0, 5, 10, 15, 4, 9, 14, 3, 8, 13, 2, 7, 12, 1, 6, 11}));
+  return x86::shuffle(b, Block::of(x86::kShiftRows));
 }
 
 AESIM_AESNI inline Block inv_shift_rows(Aesni, Block b) {
-  return x86::shuffle(
-      b, Block::of(Block::ByteVector{0, 13, 10, 7, 4, 1, 14, 11, 8, 5, 2, 15, 12, 9, 6, 3}));
+  return x86::shuffle(b, Block::of(x86::kInvShiftRows));
 }
 
 AESIM_AESNI inline Block sub_bytes(Aesni isa, Block b) {
@@ -93,5 +97,9 @@ AESIM_AESNI inline Block inv_mix_columns(Aesni, Block b) {
   return x86::block(_mm_aesimc_si128(x86::vector(b)));
 }
 #endif
+
+Block mix_unless_last(auto isa, Block b, int round, int last) {
+  return round == last ? b : mix_columns(isa, b);
+}
 
 }  // namespace aesim

@@ -1,15 +1,33 @@
 #include "primitives/isa.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <string>
 
 #include "aesim/error.hpp"
 #include "support/text.hpp"
 
+#ifdef AESIM_X86
+#include <cpuid.h>
+#endif
+
 namespace aesim {
 
-std::string_view to_string(Isa isa) { return isa == Isa::aesni ? "aesni" : "portable"; }
+namespace {
+
+constexpr std::array kNames{"portable", "aesni", "vaes"};
+
+#ifdef AESIM_X86
+bool has_vaes() {
+  unsigned a = 0, b = 0, c = 0, d = 0;
+  return __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (c & bit_VAES) != 0;
+}
+#endif
+
+}  // namespace
+
+std::string_view to_string(Isa isa) { return kNames.at(static_cast<std::size_t>(isa)); }
 
 std::vector<Isa> available_isas() {
   std::vector<Isa> isas{Isa::portable};
@@ -18,6 +36,8 @@ std::vector<Isa> available_isas() {
   if (__builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul") &&
       __builtin_cpu_supports("avx2")) {
     isas.push_back(Isa::aesni);
+    static const bool vaes = has_vaes();  // CPUID is slow in a virtual machine
+    if (vaes) isas.push_back(Isa::vaes);
   }
 #endif
   return isas;
@@ -28,7 +48,7 @@ Isa chosen_isa() {
   const char* setting = std::getenv("AESIM_ISA");
   const std::string wanted = lower(trim(setting == nullptr ? "" : setting));
   if (wanted.empty()) return isas.back();
-  const std::vector<std::string> slowest_first{"portable", "aesni", "vaes"};
+  const std::vector<std::string> slowest_first(kNames.begin(), kNames.end());
   const auto found = std::ranges::find(slowest_first, wanted);
   if (found == slowest_first.end()) throw Error(unknown_name("AESIM_ISA", wanted, slowest_first));
   return isas[std::min<std::size_t>(found - slowest_first.begin(), isas.size() - 1)];

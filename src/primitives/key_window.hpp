@@ -7,13 +7,15 @@
 namespace aesim {
 
 /// As a register it is the first Nk words. The others are always zero.
-struct KeyWindow {
+template <class Value>
+struct KeyWindowOf {
   static constexpr int kBytes = 32;
-  Block head;  // words 0 to 3: the round key
-  Block tail;  // words 4 to 7
+  Value head;  // words 0 to 3: the round key
+  Value tail;  // words 4 to 7
 
-  bool operator==(const KeyWindow&) const = default;
+  bool operator==(const KeyWindowOf&) const = default;
 };
+using KeyWindow = KeyWindowOf<Block>;
 
 /// How one round makes its four new words. At most one of them needs SubWord.
 struct KeyStep {

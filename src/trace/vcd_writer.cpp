@@ -36,6 +36,22 @@ std::string identifier(std::size_t index) {
 
 char* append(char* end, std::string_view text) { return std::ranges::copy(text, end).out; }
 
+char* append(char* end, std::uint8_t byte) {
+  std::memcpy(end, kBinary[byte].data(), 8);
+  return end + 8;
+}
+
+/// Whether `now` differs from `kept`, which it then replaces.
+bool update(std::uint8_t* kept, const std::uint8_t* now, std::size_t size) {
+  const auto of_size = [&](auto bytes) {
+    if (std::memcmp(kept, now, bytes) == 0) return false;
+    std::memcpy(kept, now, bytes);
+    return true;
+  };
+  // A constant size needs no library call.
+  return size == 16 ? of_size(std::integral_constant<std::size_t, 16>{}) : of_size(size);
+}
+
 std::vector<std::string> scopes_of(const Field& field) {
   std::vector<std::string> path = split(field.name, '.');
   path.pop_back();
@@ -110,10 +126,14 @@ void VcdWriter::write_change(const Variable& variable) {
   const auto [count, bits, stride] = field.lanes;
   char* end = end_;
   if (field.width > 1) *end++ = 'b';
-  for (const std::uint8_t* lane = field.data; lane != field.data + field.size(); lane += stride) {
-    if (bits % 8 != 0) end = std::copy_n(kBinary[lane[bits / 8]].end() - bits % 8, bits % 8, end);
-    for (int byte = bits / 8 - 1; byte >= 0; --byte, end += 8) {
-      std::memcpy(end, kBinary[lane[byte]].data(), 8);
+  const std::uint8_t* const stop = field.data + field.size();
+  if (bits == 8 && stride == 1) {  // nearly all of a dump
+#pragma GCC unroll 8
+    for (const std::uint8_t* byte = field.data; byte != stop; ++byte) end = append(end, *byte);
+  } else {
+    for (const std::uint8_t* lane = field.data; lane != stop; lane += stride) {
+      if (bits % 8 != 0) end = std::copy_n(kBinary[lane[bits / 8]].end() - bits % 8, bits % 8, end);
+      for (int byte = bits / 8 - 1; byte >= 0; --byte) end = append(end, lane[byte]);
     }
   }
   if (field.width > 1) *end++ = ' ';
@@ -131,9 +151,8 @@ void VcdWriter::before_edge(Engine& engine) {
   end_ = append(end_, sample == 0 ? "0!\n" : "1!\n");
   for (const Variable& variable : variables_) {
     const Field& field = *variable.field;
-    if (!first && std::memcmp(&shadow_[variable.shadow], field.data, field.size()) == 0) continue;
-    std::memcpy(&shadow_[variable.shadow], field.data, field.size());
-    write_change(variable);
+    if (update(&shadow_[variable.shadow], field.data, field.size()) || first)
+      write_change(variable);
   }
   if (first) end_ = append(end_, "$end\n");
   if (sample != 0) {

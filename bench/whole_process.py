@@ -1,0 +1,51 @@
+"""Times whole processes: `aesim run` on large files, and `aesim verify` on one and two threads.
+
+usage: whole_process.py [FOLDER_OF_VECTORS]     with aesim and aesim-speed on the PATH
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+
+def measure(*command: str) -> tuple[float, float]:
+    """Seconds, and the most megabytes held."""
+    start = time.perf_counter()
+    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, check=True)
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024
+
+
+def twin_blocks_per_second() -> float:
+    command = ["aesim-speed", "subpipe", "--rtl", "--no-vcd", "--engine", "native"]
+    rows = json.loads(subprocess.check_output([*command, "--format", "json"]))
+    return float(next(row for row in rows if row["engine"] == "verilator")["blocks_per_second"])
+
+
+def time_run() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "in")
+        for megabytes in (64, 256, 640):
+            with source.open("wb") as file:
+                for _ in range(megabytes):
+                    file.write(os.urandom(1 << 20))
+            files = ("--in-file", str(source), "--out-file", os.devnull)
+            runs = [measure("aesim", "run", "subpipe", "--key", "00" * 16, *files) for _ in range(3)]
+            seconds, memory = statistics.median_low(runs)
+            ratio = (megabytes << 16) / seconds / twin_blocks_per_second()
+            print(f"run, {megabytes} MB: {seconds:.2f} s, {memory:.0f} MB, {ratio:.1f} x Verilator")
+
+
+def time_verify(vectors: str) -> None:
+    one, two = (measure("aesim", "verify", vectors, "--jobs", jobs)[0] for jobs in "12")
+    print(f"verify: {one:.1f} s on one thread, {two:.1f} s on two: {one / two:.2f} x")
+
+
+if __name__ == "__main__":
+    time_run()
+    for vectors in sys.argv[1:]:
+        time_verify(vectors)
