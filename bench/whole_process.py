@@ -34,7 +34,9 @@ def time_run() -> None:
                 for _ in range(megabytes):
                     file.write(os.urandom(1 << 20))
             files = ("--in-file", str(source), "--out-file", os.devnull)
-            runs = [measure("aesim", "run", "subpipe", "--key", "00" * 16, *files) for _ in range(3)]
+            runs = [
+                measure("aesim", "run", "subpipe", "--key", "00" * 16, *files) for _ in range(3)
+            ]
             seconds, memory = statistics.median_low(runs)
             ratio = (megabytes << 16) / seconds / twin_blocks_per_second()
             print(f"run, {megabytes} MB: {seconds:.2f} s, {memory:.0f} MB, {ratio:.1f} x Verilator")

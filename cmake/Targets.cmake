@@ -7,18 +7,34 @@ function(aesim_glob out)
   set(${out} ${files} PARENT_SCOPE)
 endfunction()
 
-# Gives a target our warnings and our private headers. Neither reaches a user's build. Any further
-# arguments are heavy headers to precompile, beside the standard ones.
+# Compiles each folder of a target as one file, which reads the heavy headers once and so cuts the
+# time to build and to lint by more than half. File-local names must differ within a folder.
+# With a second argument, all of models/ is one group.
+function(aesim_group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source ${sources})
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${source})
+    cmake_path(GET folder PARENT_PATH folder)
+    if(ARGN AND folder MATCHES "^models/")
+      set(folder models)
+    endif()
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Gives a target our warnings and our private headers. Neither reaches a user's build.
 function(aesim_own target)
-  if(ARGN)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <functional> <map> <memory>
-      <optional> <span> <string> <vector> ${ARGN})
-  endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/models)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${AESIM_WERROR}>:-Werror>
-    # GCC 12 reports overlaps that cannot happen inside std::string's operator+.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    # GCC 12 reports overlaps that cannot happen inside std::string's operator+. The other
+    # warning takes a grouped source file for a header.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
+    # Clang 19 reports a deprecated call inside libstdc++ 12's own stable_sort.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   target_compile_definitions(${target} PRIVATE
     $<$<BOOL:${AESIM_PORTABLE_ONLY}>:AESIM_PORTABLE_ONLY>)
 endfunction()
@@ -50,4 +66,11 @@ function(aesim_embed target)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+endfunction()
+
+# Writes generated/NAME.inc: the catalog's lines for the families that have one of these files.
+function(aesim_list_families name)
+  list(TRANSFORM ARGN REPLACE ".*/([^/]+)/[^/]+$" "AESIM_FAMILY(\\1)" OUTPUT_VARIABLE lines)
+  list(JOIN lines "\n" lines)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "${lines}\n")
 endfunction()

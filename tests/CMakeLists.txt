@@ -2,8 +2,11 @@ find_package(Catch2 REQUIRED)
 
 aesim_glob(sources tests/support/*.cpp tests/*/*_test.cpp)
 add_executable(aesim-tests ${sources})
-aesim_own(aesim-tests ${CMAKE_CURRENT_SOURCE_DIR}/support/catch.hpp)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+aesim_own(aesim-tests)
+aesim_group_by_folder(aesim-tests)
+list(FILTER sources EXCLUDE REGEX "/tests/models/")
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP others)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(aesim-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(aesim-tests PRIVATE aesim_tools Catch2::Catch2)
 # The code under test is in the libraries; unoptimised tests build in a third of the time.

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::array kRoundValues{Step::sub_bytes, Step::shift_rows, Step::mix_columns,
                                   Step::add_round_key};
-constexpr std::size_t kMostWaiting = 1 << 14;
+constexpr std::size_t kMostValuesWaiting = 1 << 14;
 
 Step parse_step(const Setting& setting) {
   std::vector<std::string> names;
@@ -78,7 +78,8 @@ void StepCompare::observe(Edge edge) {
   if (valid_ != nullptr) {
     if (valid_->high()) observed_.push_back({edge, signal_->digits()});
     match();
-    if (std::max(expected_.size(), observed_.size()) > kMostWaiting) settle_up(UINT64_MAX, edge);
+    if (std::max(expected_.size(), observed_.size()) > kMostValuesWaiting)
+      settle_up(UINT64_MAX, edge);
     return;
   }
   while (expected_.size() >= columns_ && expected_[columns_ - 1].tick + offset_ <= edge.tick) {

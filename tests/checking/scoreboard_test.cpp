@@ -12,12 +12,12 @@ namespace {
 using plain::block_of;
 using plain::count_blocks;
 
-const Bytes kKey = parse_hex("000102030405060708090a0b0c0d0e0f");
+const Bytes kFipsKey = parse_hex("000102030405060708090a0b0c0d0e0f");
 const Bytes kOtherKey(16, 7), kZeros(16), kIv(12, 1), kOtherIv(12, 2);
 
 Bytes ecb(const Bytes& key, const Bytes& text) { return openssl_answer({.key = key}, text).text; }
 Answer gcm(const Bytes& iv, const Bytes& aad, const Bytes& text) {
-  return openssl_answer({.mode = Mode::gcm, .key = kKey, .iv = iv, .aad = aad}, text);
+  return openssl_answer({.mode = Mode::gcm, .key = kFipsKey, .iv = iv, .aad = aad}, text);
 }
 Bytes numbered(int number) { return Bytes(16, static_cast<std::uint8_t>(number)); }
 
@@ -36,7 +36,7 @@ std::string brief(const ScoreboardReport& report) {
 
 Scoreboard keyed(ScoreboardOptions options = {}) {
   Scoreboard board(std::move(options));
-  board.set_key(kKey);
+  board.set_key(kFipsKey);
   return board;
 }
 
@@ -45,7 +45,7 @@ Scoreboard delivering(const std::vector<int>& order, ScoreboardOptions options =
   Scoreboard board = keyed(std::move(options));
   for (int i = 0; i < 4; ++i) board.input(i, numbered(i));
   std::uint64_t cycle = 10;
-  for (const int i : order) board.output(cycle++, ecb(kKey, numbered(i)));
+  for (const int i : order) board.output(cycle++, ecb(kFipsKey, numbered(i)));
   return board;
 }
 
@@ -117,7 +117,7 @@ TEST_CASE("scoreboard: blocks in flight are excused, but not those that are over
   CHECK(brief(delivering({0, 1}, {.max_latency = 50}).finish(52)).empty());
   Scoreboard board = delivering({0, 2});
   board.reset();
-  board.output(20, ecb(kKey, numbered(3)));
+  board.output(20, ecb(kFipsKey, numbered(3)));
   CHECK(brief(board.finish()) == "lost 1, unexpected");
 }
 
@@ -129,7 +129,7 @@ TEST_CASE("scoreboard: latency, throughput and deliveries") {
              }});
   for (std::uint64_t i = 0; i < 4; ++i) {
     board.input({8 * i, 80 * i}, kZeros);
-    board.output({9 * i + 4, 90 * i + 40}, ecb(kKey, kZeros));
+    board.output({9 * i + 4, 90 * i + 40}, ecb(kFipsKey, kZeros));
   }
   const ScoreboardReport report = board.finish();
   CHECK(brief(report) == "latency 0, latency 3");
@@ -143,7 +143,7 @@ TEST_CASE("scoreboard: latency, throughput and deliveries") {
 TEST_CASE("scoreboard: coverage counts the S-box entries of the rounds") {
   Scoreboard board = keyed();
   std::array<bool, 256> reached{};
-  for (const Bytes& key : {kKey, kKey, kOtherKey}) {
+  for (const Bytes& key : {kFipsKey, kFipsKey, kOtherKey}) {
     board.set_key(key);
     board.input(0, kZeros);
     board.output(1, ecb(key, kZeros));
@@ -169,9 +169,9 @@ TEST_CASE("scoreboard: unknown values") {
   board.input(0, kZeros);
   board.unknown_input(1);
   board.input(2, kZeros);
-  board.output(3, ecb(kKey, kZeros), mask);  // right but for the X
+  board.output(3, ecb(kFipsKey, kZeros), mask);  // right but for the X
   board.output(4, kZeros, Bytes(16, 0xff));
-  board.output(5, ecb(kKey, kZeros), kZeros);
+  board.output(5, ecb(kFipsKey, kZeros), kZeros);
   board.unknown_signal(6, "out_valid");
   const ScoreboardReport report = board.finish();
   CHECK(brief(report) == "unknown_value 1, unknown_value 0, unknown_value");
@@ -184,15 +184,15 @@ TEST_CASE("scoreboard: a stale key is not taken for a repeat, even of the same i
   board.input(0, kZeros);
   board.set_key(kOtherKey);
   board.input(1, kZeros);
-  board.output(10, ecb(kKey, kZeros));
-  board.output(11, ecb(kKey, kZeros));
+  board.output(10, ecb(kFipsKey, kZeros));
+  board.output(11, ecb(kFipsKey, kZeros));
   CHECK(brief(board.finish()) == "wrong_data 1 previous_key");
 }
 
 TEST_CASE("scoreboard: a stale IV, chain or counter is known from the last message") {
   const Mode mode = GENERATE(Mode::cbc, Mode::ctr);
   const bool runs_on = GENERATE(false, true);
-  const Message first{.mode = mode, .key = kKey, .iv = numbered(1)};
+  const Message first{.mode = mode, .key = kFipsKey, .iv = numbered(1)};
   const Bytes both = openssl_answer(first, Bytes(32, 5)).text;
   Scoreboard board = keyed({.mode = mode});
   board.start_message(0, first.iv);
@@ -206,8 +206,9 @@ TEST_CASE("scoreboard: a stale IV, chain or counter is known from the last messa
 
 TEST_CASE("scoreboard: a counter that is ahead is not taken for a loss") {
   Scoreboard board = keyed({.mode = Mode::ctr});
-  const Bytes stream = openssl_answer({.mode = Mode::ctr, .key = kKey, .iv = kKey}, Bytes(48)).text;
-  board.start_message(0, kKey);
+  const Bytes stream =
+      openssl_answer({.mode = Mode::ctr, .key = kFipsKey, .iv = kFipsKey}, Bytes(48)).text;
+  board.start_message(0, kFipsKey);
   board.input(0, Bytes(32));
   board.output(5, ByteView(stream).subspan(16));
   CHECK(brief(board.finish()) ==
@@ -261,7 +262,7 @@ TEST_CASE("scoreboard: GCM") {
     CHECK(brief(board.finish()) == (repeat ? "repeated" : "wrong_tag m1"));
   }
   SECTION("junk and leftovers are known from the ports") {
-    const plain::Cipher cipher(kKey, false);
+    const plain::Cipher cipher(kFipsKey, false);
     const plain::Ghash ghash(cipher({}));
     const plain::State mask = cipher(plain::count_on(plain::padded(kIv), 1, 32));
     const auto hash_from = [&](plain::State hash, const Bytes& aad_block) {

@@ -3,6 +3,7 @@ import io
 import math
 
 import pytest
+
 from support.programs import design_ids, peak_megabytes, refusal, result, run
 
 NATIVE = ("--engine", "native")
@@ -225,3 +226,17 @@ def test_speed_reports_every_design_on_both_engines():
     assert all(row["verified"] and row["cycles_per_second"] > 0 for row in rows)
     portable = result("aesim-speed", "subpipe", "--seconds", 0.01, env={"AESIM_ISA": "portable"})
     assert {row["isa"] for row in portable} == {"portable"}
+
+
+def test_the_report_opens_offline_with_its_plots(browser, tmp_path):
+    lengths = tmp_path / "<img src=x>.txt"
+    lengths.write_text("64\n1500\n")
+    page = tmp_path / "report.html"
+    bench("subpipe", "gcm-fpga", "--packets", lengths, "--report", page, *NATIVE)
+    browser.get(page.as_uri())
+    assert browser.get_log("browser") == []
+    assert len(browser.find_elements("css selector", "svg")) == 3
+    assert not browser.find_elements("css selector", "img, script, [src]")
+    text = browser.find_element("css selector", "main").text
+    for words in ("<img src=x>.txt", "100 Gbit/s MACsec needs", "h_powers", "No design qualifies"):
+        assert words in text

@@ -3,6 +3,7 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
+
 from support.programs import CIPHER, KEY, PLAIN, refusal, result, run
 
 RECORD = f"COUNT = 0\nKEY = {KEY}\nPLAINTEXT = {PLAIN}\nCIPHERTEXT = {CIPHER}\n"

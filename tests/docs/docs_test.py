@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from support.programs import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

@@ -9,11 +9,6 @@ namespace {
 
 void set(Engine& engine, const char* port, bool level) { *engine.field(port).data = level ? 1 : 0; }
 
-bool is_high(Engine& engine, const char* port) {
-  engine.settle();
-  return *engine.field(port).data != 0;
-}
-
 TEST_CASE("the composite-field cores take the paper's cycles") {
   const EngineKind kind = GENERATE(EngineKind::native, EngineKind::systemc);
   const struct {

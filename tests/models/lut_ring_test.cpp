@@ -21,11 +21,6 @@ std::unique_ptr<Engine> offering(const std::string& design, EngineKind kind, con
   return engine;
 }
 
-bool is_high(Engine& engine, const char* port) {
-  engine.settle();
-  return *engine.field(port).data != 0;
-}
-
 /// The last `bytes` bytes of each feedback register of round 1, one after another.
 std::string feedback(const Engine& engine, int modules, std::size_t bytes) {
   std::string all;

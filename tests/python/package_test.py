@@ -1,5 +1,4 @@
-"""Installs the package both ways, each into a new environment. One test uses each, so that
-parallel workers never build it twice."""
+"""Installs the package from a git URL into a new environment, and uses it there."""
 
 import os
 import re
@@ -27,15 +26,13 @@ def checkout(tmp_path):
     return tmp_path / "aesim-src"
 
 
-def install(folder, *packages, cwd=None):
+def install(folder, *packages):
     run(sys.executable, "-m", "venv", folder)
-    run(folder / "bin/pip", "install", "-q", *packages, env=QUICK, cwd=cwd)
+    run(folder / "bin/pip", "install", "-q", *packages, env=QUICK)
     return folder / "bin"
 
 
-def test_pip_install_of_a_checkout_gives_a_typed_package(tmp_path, checkout):
-    venv = install(tmp_path / "venv", ".", "pytest", "mypy==1.14.1", cwd=checkout)
-    shutil.rmtree(checkout)
+def check_typed_package(venv, tmp_path):
     shutil.copy(Path(__file__).with_name("api_checks.py"), tmp_path)
     run(venv / "pytest", "-q", "api_checks.py", cwd=tmp_path)
 
@@ -50,11 +47,14 @@ def test_pip_install_of_a_checkout_gives_a_typed_package(tmp_path, checkout):
     assert errors.startswith("mistyped.py:2: error") and "Found 1 error" in errors
 
 
-def test_pip_install_from_git_runs_the_cocotb_example(tmp_path, checkout):
+def test_pip_install_gives_a_typed_package_that_runs_the_cocotb_example(tmp_path, checkout):
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):
         run(*git, *command, cwd=checkout)
-    venv = install(tmp_path / "venv", f"git+{checkout.as_uri()}", "cocotb>=2,<3")
+    venv = install(
+        tmp_path / "venv", f"git+{checkout.as_uri()}", "cocotb>=2,<3", "pytest", "mypy==1.14.1"
+    )
+    check_typed_package(venv, tmp_path)
     options = {"cwd": checkout / "examples/cocotb", "env": {"PATH": f"{venv}:{os.environ['PATH']}"}}
 
     passing = run("make", **options).stdout

@@ -37,6 +37,11 @@ Result run(const std::string& design, const Message& message, ByteView text,
 /// The cycles for one message of that many random blocks, in the design's default mode.
 std::uint64_t cycles_for(const std::string& design, std::size_t blocks, EngineKind kind);
 
+inline bool is_high(Engine& engine, const char* port) {
+  engine.settle();
+  return *engine.field(port).data != 0;
+}
+
 inline std::string hex_of(const Engine& engine, std::string_view name) {
   return engine.field(name).read().to_hex();
 }

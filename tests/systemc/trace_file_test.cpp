@@ -10,7 +10,7 @@
 namespace aesim {
 namespace {
 
-constexpr const char* kKey = "000102030405060708090a0b0c0d0e0f";
+constexpr const char* kKeyHex = "000102030405060708090a0b0c0d0e0f";
 
 /// FIPS 197's example, offered for ever, in a user's own simulation.
 void simulate(const std::string& stem) {
@@ -18,7 +18,7 @@ void simulate(const std::string& stem) {
   kernel.enter();
   sc_core::sc_clock clock("clock", 10, sc_core::SC_NS, 0.5, 5, sc_core::SC_NS);
   sc_core::sc_signal<bool> low("low", false), high("high", true), ready("ready"), valid("valid");
-  sc_core::sc_signal<sc_dt::sc_bv<128>> key("key", ("0x0" + std::string(kKey)).c_str());
+  sc_core::sc_signal<sc_dt::sc_bv<128>> key("key", ("0x0" + std::string(kKeyHex)).c_str());
   sc_core::sc_signal<sc_dt::sc_bv<128>> in("in", "0x000112233445566778899aabbccddeeff"), out("out");
   SystemcModule core("core", "subpipe");
   core.clk(clock);
@@ -54,7 +54,7 @@ TEST_CASE("systemc: one call puts ports and registers into a user's trace file")
   while (waveform.next_edge()) {
     const std::uint64_t before = waveform.edges() - 1;
     CHECK(tick->bits().to_uint() == before);
-    CHECK(key->to_hex() == kKey);
+    CHECK(key->to_hex() == kKeyHex);
     CHECK((state->to_hex() == "89d810e8855ace682d1843d8cb128fe4") == (before >= 4));
     CHECK(valid->high() == (before >= 40));
     CHECK((out->to_hex() == "69c4e0d86a7b0430d8cdb78070b4c55a") == (before >= 40));
