@@ -12,9 +12,9 @@ namespace {
 
 /// Each block's times. They wait in a file, since a long dump has too many to hold, and a dump
 /// that turns out bad must print no result.
-class BlockList {
+class CheckedBlocks {
  public:
-  BlockList(const VcdReader& reader, Format format) : reader_(reader), format_(format) {}
+  CheckedBlocks(const VcdReader& reader, Format format) : reader_(reader), format_(format) {}
 
   void add(const Delivery& block) {
     const std::uint64_t latency = block.out.cycle - block.in.cycle;
@@ -91,7 +91,7 @@ class Check final : public Command {
     if (options.has("design")) engine = make_engine(engine_, describe(options.get("design").text));
     VcdReader reader = VcdReader::open(dump_);
 
-    std::optional<BlockList> blocks;
+    std::optional<CheckedBlocks> blocks;
     const auto report_of = [&](const auto& verdict) {
       if (!verdict.early_end.empty()) say("aesim: " + verdict.early_end);
       return check_report(verdict, reader);
