@@ -39,7 +39,12 @@ void wire(CircuitOf<Core>& circuit) {
     circuit.module("round" + std::to_string(r), [&, u = &core.round[r - 1]](UnitModule& m) {
       m.clocked(
           [u, shape, r](auto isa, const Status& s, const Slot& from) {
-            if (s.advance) u->clock(isa, shape, r, from);
+            if (!s.advance) return;
+            if (shape == Shape{}) {  // as in core.hpp, so that its branches fold away
+              u->clock(isa, Shape{}, r, from);
+            } else {
+              u->clock(isa, shape, r, from);
+            }
           },
           status, *slot);
       m.drives(*next, [u, shape](auto) { return u->output(shape); });

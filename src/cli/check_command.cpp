@@ -1,53 +1,22 @@
-#include <fmt/format.h>
-
 #include <optional>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "dump_check/delivery_list.hpp"
 #include "io/output_file.hpp"
 #include "report/check_report.hpp"
 
 namespace aesim::cli {
 namespace {
 
-/// Each block's times. They wait in a file, since a long dump has too many to hold, and a dump
-/// that turns out bad must print no result.
-class CheckedBlocks {
- public:
-  CheckedBlocks(const VcdReader& reader, Format format) : reader_(reader), format_(format) {}
-
-  void add(const Delivery& block) {
-    const std::uint64_t latency = block.out.cycle - block.in.cycle;
-    if (format_ == Format::json) {
-      file_.write(fmt::format(
-          R"({}    {{"block": {}, "in": {}, "out": {}, "latency": {}, "right": {}}})",
-          empty_ ? "\n" : ",\n", block.block, block.in.time, block.out.time, latency, block.right));
-    } else {
-      constexpr std::string_view kRow = "{:>7}  {:>16}  {:>16}  {:>7}  {}\n";
-      if (empty_) file_.write(fmt::format(kRow, "block", "in", "out", "latency", "data"));
-      file_.write(fmt::format(kRow, block.block, reader_.format_time(block.in.time),
-                              reader_.format_time(block.out.time), latency,
-                              block.right ? "right" : "WRONG"));
-    }
-    empty_ = false;
+void print_with_blocks(const CheckReport& report, DeliveryList& blocks, Format format) {
+  if (format == Format::json) {
+    const std::string object = to_json(report.json);
+    print(object.substr(0, object.rfind("\n}")) + ",\n  \"blocks\": [");
   }
-
-  void print_with(const CheckReport& report) {
-    if (format_ == Format::json) {
-      const std::string object = to_json(report.json);
-      print(object.substr(0, object.rfind("\n}")) + ",\n  \"blocks\": [");
-    }
-    file_.read_back(
-        [](ByteView piece) { print({reinterpret_cast<const char*>(piece.data()), piece.size()}); });
-    print(format_ == Format::json ? "\n  ]\n}\n" : (empty_ ? "" : "\n") + report.text);
-  }
-
- private:
-  const VcdReader& reader_;
-  Format format_;
-  OutputFile file_;
-  bool empty_ = true;
-};
+  blocks.read_back(print);
+  print(format == Format::json ? "\n  ]\n}\n" : (blocks.empty() ? "" : "\n") + report.text);
+}
 
 class Check final : public Command {
  public:
@@ -91,7 +60,7 @@ class Check final : public Command {
     if (options.has("design")) engine = make_engine(engine_, describe(options.get("design").text));
     VcdReader reader = VcdReader::open(dump_);
 
-    std::optional<CheckedBlocks> blocks;
+    std::optional<DeliveryList> blocks;
     const auto report_of = [&](const auto& verdict) {
       if (!verdict.early_end.empty()) say("aesim: " + verdict.early_end);
       return check_report(verdict, reader);
@@ -107,7 +76,7 @@ class Check final : public Command {
       junit->commit();
     }
     if (blocks) {
-      blocks->print_with(report);
+      print_with_blocks(report, *blocks, format_);
     } else {
       print(format_ == Format::json ? to_json(report.json) : report.text);
     }

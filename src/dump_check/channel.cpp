@@ -86,11 +86,11 @@ bool Channel::gather(Moment now) {
   return end < keep.size();
 }
 
-std::string Channel::take(std::size_t bits) {
-  std::string front = digits_.substr(0, bits);
+std::string& Channel::take(std::size_t bits) {
+  taken_.assign(digits_, 0, bits);
   digits_.erase(0, bits);
   start_ = latest_;
-  return front;
+  return taken_;
 }
 
 void Channel::clear() {

@@ -54,7 +54,8 @@ class Channel {
   /// When the first of them moved.
   Moment start() const { return start_; }
   /// Removes and returns up to that many digits.
-  std::string take(std::size_t bits);
+  /// The result lasts until the next call.
+  std::string& take(std::size_t bits);
   /// What followed the last byte that counted.
   const Bytes& junk() const { return junk_; }
   void clear();
@@ -66,6 +67,7 @@ class Channel {
   const Probe* keep_ = nullptr;
   Pin valid_, ready_, any_kept_;
   std::string digits_;
+  std::string taken_;
   Bytes junk_;
   Moment start_, latest_;
   std::uint64_t refusals_ = 0;

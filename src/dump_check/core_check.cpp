@@ -14,8 +14,9 @@ constexpr std::size_t kBlockBits = 128;
 constexpr std::size_t kMostInFlight = 1 << 20;
 
 /// A 1 for each unknown bit, or nothing if there is none.
-Bytes unknown_bits(std::string digits) {
-  if (is_known(digits)) return {};
+Bytes unknown_bits(std::string_view sampled) {
+  if (is_known(sampled)) return {};
+  std::string digits(sampled);
   for (char& digit : digits) digit = digit == 'x' ? '1' : '0';
   return pack_digits(digits);
 }
@@ -132,9 +133,10 @@ class Monitor {
       const std::string_view bus = next_.key;
       board_.set_key(pack_digits(bus.substr(0, next_.key_bits)),
                      pack_digits(bus.substr(next_.key_bits)));
+      applied_ = next_;
     }
     board_.set_decrypt(next_.decrypt == '1');
-    applied_ = next_;
+    applied_.decrypt = next_.decrypt;
   }
 
   void load_iv() {
@@ -213,7 +215,7 @@ class Monitor {
     Channel& aad = ports_.aad;
     while (aad.size() >= (flush ? 1 : kBlockBits)) {
       const Moment at = aad.start();
-      const std::string block = aad.take(kBlockBits);
+      const std::string& block = aad.take(kBlockBits);
       if (!is_known(block)) board_.unknown_signal(at, "the AAD");
       board_.aad(at, pack_digits(block), junk_after(aad, block));
     }
@@ -260,9 +262,9 @@ class Monitor {
     Channel& in = ports_.in;
     while (in.size() >= (flush ? 1 : kBlockBits)) {
       const Moment at = in.start();
-      const std::string block = in.take(kBlockBits);
+      const std::string& block = in.take(kBlockBits);
       if (known_ && iv_known_ && is_known(block)) {
-        board_.input(at, pack_digits(block), junk_after(in, block));
+        board_.input(at, pack_digits(block, packed_), junk_after(in, block));
       } else {
         board_.unknown_input(at);
       }
@@ -289,9 +291,9 @@ class Monitor {
   }
 
   void send_output(std::size_t bits) {
-    std::string block = ports_.out.take(bits);
+    std::string& block = ports_.out.take(bits);
     block.resize(bits, 'x');  // bytes that never came
-    board_.output(ports_.out.latest(), pack_digits(block), unknown_bits(block));
+    board_.output(ports_.out.latest(), pack_digits(block, packed_), unknown_bits(block));
     if (!flying_.empty()) flying_.pop_front();
     delivered_ = true;
   }
@@ -324,6 +326,7 @@ class Monitor {
   Moment now_;
   Context next_, applied_;
   std::string iv_, given_tag_;
+  Bytes packed_;
   std::deque<Flying> flying_;
   std::deque<std::uint64_t> due_;  // the edges of their outputs, if those have no valid
   std::deque<Moment> past_;        // the edges that CorePorts::look_back spans

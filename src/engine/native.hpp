@@ -62,33 +62,35 @@ class Native final : public Engine {
   /// A burst, or one tick if `in` is empty. Both share this loop, so the code that is tested tick
   /// by tick is the code that is timed.
   Moved run(ByteView in, std::span<std::uint8_t> out) {
-    return compiled([=, this](auto isa) {
-      auto& [core, inputs, outputs] = state_;
-      Moved moved;
-      for (int idle = 1;; ++idle) {
-        if constexpr (kStreams) {
-          if (!in.empty()) copy_word(&inputs.in_data, &in[moved.in]);
-        }
-        const auto before = core.outputs(isa, inputs);
-        core.clock(isa, inputs);
-        meter_.count(before.activity, inputs.rst);
-        bool last = in.empty();
-        if constexpr (kStreams) {
-          if (!last && before.activity.cycle_end) {
-            if (before.out_valid) moved.out += copy_word(&out[moved.out], &before.out_data);
-            if (before.in_ready) {
-              moved.in += sizeof inputs.in_data;
-              idle = 0;
-            }
-            last = moved.in == in.size() || moved.out == out.size();
+    return compiled([=, this](auto isa) { return run_with(isa, in, out); });
+  }
+
+  Moved run_with(auto isa, ByteView in, std::span<std::uint8_t> out) {
+    auto& [core, inputs, outputs] = state_;
+    Moved moved;
+    for (int idle = 1;; ++idle) {
+      if constexpr (kStreams) {
+        if (!in.empty()) copy_word(&inputs.in_data, &in[moved.in]);
+      }
+      const auto before = core.outputs(isa, inputs);
+      core.clock(isa, inputs);
+      meter_.count(before.activity, inputs.rst);
+      bool last = in.empty();
+      if constexpr (kStreams) {
+        if (!last && before.activity.cycle_end) {
+          if (before.out_valid) moved.out += copy_word(&out[moved.out], &before.out_data);
+          if (before.in_ready) {
+            moved.in += sizeof inputs.in_data;
+            idle = 0;
           }
-        }
-        if (last || idle == kStuckTicks) {
-          outputs = before;
-          return moved;
+          last = moved.in == in.size() || moved.out == out.size();
         }
       }
-    });
+      if (last || idle == kStuckTicks) {
+        outputs = before;
+        return moved;
+      }
+    }
   }
 
   static std::size_t copy_word(void* to, const void* from) {

@@ -21,6 +21,7 @@ class ValidChain {
 
   explicit ValidChain(int stages) : stages_(stages) {
     for (int stage = 0; stage < stages; ++stage) used_[stage / 64] |= 1ULL << (stage % 64);
+    last_[(stages - 1) / 64] = 1ULL << ((stages - 1) % 64);
   }
 
   void declare(Declarations reg) {
@@ -30,7 +31,7 @@ class ValidChain {
   bool holds_block(int stage) const { return (valid_[stage / 64] >> (stage % 64) & 1) != 0; }
 
   Status status(bool in_valid, bool out_ready) const {
-    const bool out_valid = holds_block(stages_ - 1);
+    const bool out_valid = ((valid_[0] & last_[0]) | (valid_[1] & last_[1])) != 0;
     const bool advance = !out_valid || out_ready;
     const bool accept = advance && in_valid;
     const Cause cause = accept ? Cause::useful : advance ? Cause::starved : Cause::back_pressure;
@@ -47,7 +48,7 @@ class ValidChain {
 
  private:
   int stages_;
-  std::array<std::uint64_t, 2> used_{};
+  std::array<std::uint64_t, 2> used_{}, last_{};
   std::array<std::uint64_t, 2> valid_{};
 };
 

@@ -137,7 +137,8 @@ AESIM_AESNI inline WordPair sub_word(Aesni, ShiftedWords words) {
 AESIM_AESNI inline KeyWindowOf<BlockPair> finish_window(const BlockPair& /*tail*/,
                                                         const BlockPair& p, WordPair subword,
                                                         KeyStepPair) {
-  const __m256i both = _mm256_set1_epi64x(static_cast<std::int64_t>(subword.packed));
+  const __m256i both =
+      _mm256_castsi128_si256(_mm_cvtsi64_si128(static_cast<std::int64_t>(subword.packed)));
   return {
       p ^ x86::pair(_mm256_permutevar8x32_epi32(both, _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1))),
       {}};

@@ -40,8 +40,14 @@ std::string count_bits(int width) {
 }  // namespace
 
 Bytes pack_digits(std::string_view digits) {
+  Bytes bytes;
+  pack_digits(digits, bytes);
+  return bytes;
+}
+
+ByteView pack_digits(std::string_view digits, Bytes& bytes) {
   // Of '0', '1' and 'x', only '1' is odd. The product gathers eight such bits in its top byte.
-  Bytes bytes((digits.size() + 7) / 8);
+  bytes.assign((digits.size() + 7) / 8, 0);
   const std::size_t odd = digits.size() % 8;
   for (std::size_t i = 0; i < odd; ++i) bytes[0] = bytes[0] << 1 | (digits[i] & 1);
   for (std::size_t at = odd; at < digits.size(); at += 8) {

@@ -57,6 +57,8 @@ class Probe {
 
 /// Digits as bytes, most significant first, with unknown bits as 0.
 Bytes pack_digits(std::string_view digits);
+/// The same, in memory that the caller reuses.
+ByteView pack_digits(std::string_view digits, Bytes& bytes);
 std::string digits_to_hex(std::string_view digits);
 
 /// Expressions over one dump, which are sampled together.

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -31,9 +32,15 @@ constexpr auto kDigits = [] {
 char digit(char c) { return kDigits[static_cast<unsigned char>(c)]; }
 
 bool is_binary(std::string_view digits) {
-  unsigned char others = 0;
-  for (const char c : digits) others |= (c ^ '0') & 0xfe;
-  return others == 0;
+  constexpr std::uint64_t kZeros = 0x3030303030303030;
+  std::uint64_t others = 0;
+  for (; digits.size() >= 8; digits.remove_prefix(8)) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, digits.data(), 8);
+    others |= eight ^ kZeros;
+  }
+  for (const char c : digits) others |= static_cast<unsigned char>(c ^ '0');
+  return (others & 0xfefefefefefefefe) == 0;
 }
 
 std::optional<int> parse_index(std::string_view text) {
@@ -194,7 +201,7 @@ void VcdReader::change(std::string_view digits, std::string_view id) {
   const auto start =
       std::fill_n(value.begin(), value.size() - digits.size(), digit(digits[0]) == 'x' ? 'x' : '0');
   if (is_binary(digits)) {
-    std::ranges::copy(digits, start);
+    std::memcpy(&*start, digits.data(), digits.size());
   } else {
     std::ranges::transform(digits, start, digit);
     if (value.find('\0') != std::string::npos) tokens_.fail(quote(digits) + " is not a value");
@@ -254,8 +261,17 @@ bool VcdReader::advance() {
 }
 
 std::string VcdReader::format_time(std::uint64_t time) const {
-  if (unit_.empty()) return "#" + std::to_string(time);
-  return std::to_string(time) + (time == 0 ? "" : zeros_) + " " + unit_;
+  std::array<char, kLongestTime> text{};
+  return {text.data(), write_time(text.data(), time)};
+}
+
+char* VcdReader::write_time(char* text, std::uint64_t time) const {
+  if (unit_.empty()) *text++ = '#';
+  text = std::to_chars(text, text + 20, time).ptr;
+  if (unit_.empty()) return text;
+  if (time != 0) text = std::ranges::copy(zeros_, text).out;
+  *text++ = ' ';
+  return std::ranges::copy(unit_, text).out;
 }
 
 }  // namespace aesim

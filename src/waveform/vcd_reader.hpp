@@ -24,6 +24,7 @@ struct VcdVariable {
 class VcdReader {
  public:
   static constexpr int kWidest = 1 << 20;
+  static constexpr std::size_t kLongestTime = 32;
   static constexpr std::size_t kDeepestScope = 256;
   static constexpr std::size_t kMostVariables = 2'000'000;
   static constexpr std::size_t kMostNameBytes = std::size_t{256} << 20;
@@ -50,6 +51,8 @@ class VcdReader {
   std::uint64_t time() const { return time_; }
   /// A timestamp in the dump's own unit, such as "1250 ps"; "#1250" if it has no timescale.
   std::string format_time(std::uint64_t time) const;
+  /// The same, into room for kLongestTime characters. Returns its end.
+  char* write_time(char* text, std::uint64_t time) const;
   /// Whether the text ended in the middle of something.
   bool cut() const { return cut_ || tokens_.cut(); }
   /// Whether `$dumpoff` came at the current timestamp.

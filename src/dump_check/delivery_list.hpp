@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "aesim/scoreboard.hpp"
+#include "io/output_file.hpp"
+#include "report/table.hpp"
+#include "waveform/vcd_reader.hpp"
+
+namespace aesim {
+
+/// Each block's times, as table rows or the elements of a JSON list. They wait in a file, since a
+/// long dump has too many to hold, and a dump that turns out bad must print no result.
+class DeliveryList {
+ public:
+  DeliveryList(const VcdReader& reader, Format format) : reader_(reader), format_(format) {}
+
+  void add(const Delivery& block);
+  bool empty() const { return empty_; }
+  void read_back(const std::function<void(std::string_view)>& use);
+
+ private:
+  const VcdReader& reader_;
+  Format format_;
+  OutputFile file_;
+  bool empty_ = true;
+};
+
+}  // namespace aesim
