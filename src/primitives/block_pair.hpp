@@ -90,11 +90,6 @@ AESIM_AESNI inline BlockPair mix_columns(Aesni, const BlockPair& b) {
                       Block::ByteVector{2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13});
 }
 
-AESIM_VAES inline BlockPair mix_columns(Vaes, const BlockPair& b) {
-  return x86::pair(
-      _mm256_aesenc_epi128(_mm256_aesdeclast_epi128(x86::vector(b), __m256i{}), __m256i{}));
-}
-
 /// Only the second of a pair can be the last round.
 BlockPair mix_unless_last(auto isa, const BlockPair& b, RoundPair round, int last) {
   const BlockPair mixed = mix_columns(isa, b);

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from support.programs import design_ids, peak_megabytes, refusal, result, run
+from support.programs import BUILD, design_ids, peak_megabytes, refusal, result, run
 
 NATIVE = ("--engine", "native")
 
@@ -226,6 +226,16 @@ def test_speed_reports_every_design_on_both_engines():
     assert all(row["verified"] and row["cycles_per_second"] > 0 for row in rows)
     portable = result("aesim-speed", "subpipe", "--seconds", 0.01, env={"AESIM_ISA": "portable"})
     assert {row["isa"] for row in portable} == {"portable"}
+
+
+@pytest.mark.full
+def test_speed_runs_a_design_beside_its_twin():
+    cache = {"XDG_CACHE_HOME": str(BUILD.resolve() / "cache")}
+    rows = result("aesim-speed", "gf-iterative", "--rtl", "--seconds", 0.01, env=cache)
+    assert {(row["engine"], row["vcd"]) for row in rows} == {
+        (engine, vcd) for engine in ("native", "systemc", "verilator") for vcd in (False, True)
+    }
+    assert all(row["verified"] and row["times_verilator"] > 0 for row in rows)
 
 
 def test_the_report_opens_offline_with_its_plots(browser, tmp_path):
