@@ -120,6 +120,10 @@ class Bench final : public Command {
         designs_.push_back(design);
       }
     }
+    const auto has_aad = [&](const DesignInfo& d) { return traffic_.mode_on(d) == Mode::gcm; };
+    if (traffic_.aad_bytes != 0 && !designs_.empty() && std::ranges::none_of(designs_, has_aad)) {
+      throw Error("--aad-bytes is only for gcm, which none of these designs has");
+    }
     if (designs_.empty()) throw Error(join(left_out, "; "));
     for (const std::string& line : left_out) say("left out: " + line);
   }

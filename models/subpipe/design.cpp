@@ -37,6 +37,7 @@ DesignInfo describe(Options& options) {
         "default has five stages and an input register, to fit the 61.");
   }
   if (!paper_cuts || !paper_input) {
+    design.device += " with the paper's registers, not these";
     design.assumptions.emplace_back(
         "These register positions are not the paper's, but its clock is kept: real hardware would "
         "have another.");
@@ -65,7 +66,7 @@ Shape shape_of(const DesignInfo& design) {
 
 void Pipeline::declare_ports(Declarations in, Inputs& inputs, Declarations out,
                              Outputs& outputs) const {
-  declare_stream_ports(in, inputs, out, outputs);
+  declare_stream_ports(in, inputs, std::move(out), outputs);
   in.add("in_key", shape.key_bits, inputs.in_key, "the cipher key, taken with each block");
 }
 

@@ -78,7 +78,7 @@ void Tally::unknown_input(Moment at, const Due& due) {
 void Tally::lost(Moment at, const Due& due, const char* what) {
   if (Finding* finding = add(Problem::lost, at, due, what)) {
     if (due.known) finding->expected = to_hex(ByteView(due.expected).first(due.size));
-    finding->text += " never came out; it was due from cycle " + std::to_string(due.in.cycle);
+    finding->text += " never came out; it went in at cycle " + std::to_string(due.in.cycle);
   }
 }
 

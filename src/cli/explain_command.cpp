@@ -125,10 +125,12 @@ class Explain final : public Command {
     const auto block = first_wrong_block(observed_, explanation.expected);
     const bool unknown = !explanation.match && explanation.causes.empty();
     const Workings workings = unknown ? workings_of(request, block) : Workings{};
-    print(format_ == Format::json ? to_json(as_value(explanation, workings))
-                                  : as_text(explanation, block, workings));
     const Bytes& given = message_.fields.tag;
-    if (!std::equal(given.begin(), given.end(), explanation.expected.tag.begin())) {
+    const bool tag_ok = std::equal(given.begin(), given.end(), explanation.expected.tag.begin());
+    Value::Object report = as_value(explanation, workings);
+    report.push_back({"tag_ok", given.empty() ? Value() : Value(tag_ok)});
+    print(format_ == Format::json ? to_json(report) : as_text(explanation, block, workings));
+    if (!tag_ok) {
       say("aesim: --tag is not this message's tag, so a right core refuses it");
       return kCheckFailed;
     }
@@ -164,7 +166,7 @@ class Explain final : public Command {
     return {mode, message.decrypt, message.key, message.iv, message.aad, in_};
   }
 
-  static Value as_value(const Explanation& explanation, const Workings& workings) {
+  static Value::Object as_value(const Explanation& explanation, const Workings& workings) {
     Value::List causes;
     for (const Diagnosis& cause : explanation.causes) {
       causes.emplace_back(Value::Object{{"id", cause.id}, {"text", cause.text}});
@@ -198,7 +200,8 @@ class Explain final : public Command {
     if (!std::ranges::equal(tag, observed_.tag)) {
       compare("the tag", tag, observed_.tag);
     } else if (!expected.tag.empty()) {
-      text += tag.empty() ? "the tag was not given, so it is not checked\n" : "the tag is right\n";
+      text += tag.empty() ? "--observed-tag was not given, so it is not checked\n"
+                          : "the tag is right\n";
     }
     for (const Diagnosis& cause : explanation.causes) {
       text += wrap(fmt::format("{} [{}]", cause.text, cause.id), "cause: ");

@@ -29,6 +29,17 @@ struct Verdict {
   bool releases_text = false;
 };
 
+/// A flip may have made a block out of a bubble, behind the last real one.
+void check_nothing_follows(Testbench& bench) {
+  constexpr int kLongestPipeline = 500;
+  Engine& engine = bench.engine();
+  const std::uint64_t delivered = engine.counters().blocks_out;
+  for (int i = 0; i < kLongestPipeline && !engine.labels().empty(); ++i) bench.cycle();
+  if (engine.counters().blocks_out != delivered) {
+    throw ProtocolError(engine.design().name + " delivered a block that it was not given");
+  }
+}
+
 class Run final : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -58,6 +69,7 @@ class Run final : public Command {
     if (!arguments.given("--in") && in_file_.empty()) {
       throw Error("give the text with --in or --in-file; --in '' is an empty one");
     }
+    if (out_file_ == "-") throw Error("--out-file takes a path; stdout has the result");
     check_distinct({in_file_}, {out_file_, vcd_});
     if (!in_file_.empty()) input_.emplace(in_file_);
     check_text_size(mode, input_ ? input_->size().value_or(0) : in_.size());
@@ -92,6 +104,7 @@ class Run final : public Command {
       driver.end();
       driver.drain();
       flips.check_all_done(*engine);
+      if (!flips_.empty()) check_nothing_follows(bench);
       verdict.outcome = sink.outcome;
       verdict.failure = driver.mismatch();
     } catch (const ProtocolError& error) {

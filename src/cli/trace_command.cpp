@@ -110,8 +110,12 @@ class Trace final : public Command {
     const VcdWriter::Filter filter = signal_filter(*engine_, signals_);
     observers_.push_back(&vcd_.emplace(*engine_, vcd_file_.emplace(vcd_path_), filter));
     vcd_->keep_only(window_.from, window_.to);
-    if (const std::string path = save_file_path(vcd_path_); !path.empty()) {
+    const std::string path = save_file_path(vcd_path_);
+    if (path.empty()) return;
+    if (may_replace_save_file(path)) {
       save_file_.emplace(path).write(save_file(*engine_, filter, vcd_path_));
+    } else {
+      say("aesim: " + path + " is your own, so it is kept");
     }
   }
 

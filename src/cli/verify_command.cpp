@@ -32,7 +32,11 @@ class Verify final : public Command {
 
   int run(const Arguments& /*arguments*/) override {
     if (designs_.empty()) designs_ = design_ids();
-    for (const std::string& design : designs_) describe(design);  // fail before the long read
+    for (const std::string& design : designs_) {
+      describe(design);  // fail before the long read
+      if (std::ranges::count(designs_, design) > 1)
+        throw Error("--design " + design + " is given twice");
+    }
     std::vector<VectorFile> files = read_vector_files(paths_, mode_);
     std::vector<std::string> inputs = paths_;
     for (const VectorFile& file : files) {

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t kBlockBits = 128;
 constexpr std::size_t kMostInFlight = 1 << 20;
+/// Far more edges than a core takes to set up a key.
+constexpr std::uint64_t kPatience = 500;
 
 /// A 1 for each unknown bit, or nothing if there is none.
 Bytes unknown_bits(std::string_view sampled) {
@@ -45,9 +47,11 @@ class Monitor {
     }
     take_output(delivers);
     if (moves(ports_.tag)) take_tag();
+    watch_for_lock_up();
   }
 
   ScoreboardReport finish() {
+    judge_wait();
     // Words that belong to no block are a fault, though they do not make up a block either.
     if (ports_.out.size() != 0 && flying_.empty() && ports_.in.size() == 0) send_output(kBlockBits);
     return board_.finish(unhindered_now());
@@ -72,7 +76,11 @@ class Monitor {
 
   bool is(Mode mode) const { return ports_.scoring.mode == mode; }
   bool high(Pin& pin) { return pin.high(board_, now_, under_way_); }
-  bool moves(Channel& channel) { return channel.moves(board_, now_, under_way_); }
+  bool moves(Channel& channel) {
+    const bool moved = channel.moves(board_, now_, under_way_);
+    moved_ |= moved;
+    return moved;
+  }
 
   /// The present, less the edges at which the sink held up the oldest block in flight.
   Moment unhindered_now() const {
@@ -80,8 +88,30 @@ class Monitor {
     return {now_.cycle - refused, now_.time};
   }
 
+  /// Counts the edges in a row at which a core that owes nothing refuses an offered word.
+  void watch_for_lock_up() {
+    const std::uint64_t refusals =
+        ports_.in.refusals() + ports_.aad.refusals() + ports_.key.refusals() + ports_.iv.refusals();
+    if (std::exchange(input_refusals_, refusals) != refusals && flying_.empty() && !moved_) {
+      if (waited_++ == 0) waiting_since_ = now_;
+    } else {
+      longest_wait_ = std::max(longest_wait_, std::exchange(waited_, 0));
+    }
+    moved_ = false;
+  }
+
+  /// A wait that a reset or the dump's end cuts short.
+  void judge_wait() {
+    const std::uint64_t waited = std::exchange(waited_, 0);
+    if (verdict_.locked_up || waited <= std::max(kPatience, 2 * longest_wait_)) return;
+    verdict_.locked_up = waiting_since_;
+    verdict_.locked_edges = waited;
+  }
+
   bool in_reset() {
     if (!high(ports_.reset)) return false;
+    ++verdict_.reset_edges;
+    judge_wait();
     under_way_ = true;
     // A reset excuses what is in flight, but not a block that was overdue already.
     if (!flying_.empty() && (delivered_ || ports_.scoring.max_latency)) {
@@ -254,6 +284,9 @@ class Monitor {
     if (ports_.in.bus().known() && (is(Mode::gcm) || next_.known())) {
       take_input();
     } else {
+      // Unknown data is an idle bus. Known data under a key that was once known is a fault.
+      if (ports_.in.bus().known() && std::exchange(known_, false))
+        board_.unknown_signal(now_, "the key");
       ++verdict_.unknown_inputs;
     }
   }
@@ -327,6 +360,9 @@ class Monitor {
   Context next_, applied_;
   std::string iv_, given_tag_;
   Bytes packed_;
+  std::uint64_t input_refusals_ = 0, waited_ = 0, longest_wait_ = 0;
+  Moment waiting_since_;
+  bool moved_ = false;  // a word, on any bus, at this edge
   std::deque<Flying> flying_;
   std::deque<std::uint64_t> due_;  // the edges of their outputs, if those have no valid
   std::deque<Moment> past_;        // the edges that CorePorts::look_back spans

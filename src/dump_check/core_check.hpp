@@ -15,6 +15,10 @@ struct CoreVerdict {
   std::uint64_t edges = 0;
   /// Edges at which a core with no valid was given unknown input, and so owed nothing.
   std::uint64_t unknown_inputs = 0;
+  std::uint64_t reset_edges = 0;
+  /// Where an empty core left a word waiting so long that it counts as locked up; and for how long.
+  std::optional<Moment> locked_up;
+  std::uint64_t locked_edges = 0;
   std::string early_end;
 };
 

@@ -62,7 +62,7 @@ class Native final : public Engine {
   /// A burst, or one tick if `in` is empty. Both share this loop, so the code that is tested tick
   /// by tick is the code that is timed.
   Moved run(ByteView in, std::span<std::uint8_t> out) {
-    return compiled([=, this](auto isa) { return run_with(isa, in, out); });
+    return compiled([=, this](auto isa) { return this->run_with(isa, in, out); });
   }
 
   Moved run_with(auto isa, ByteView in, std::span<std::uint8_t> out) {

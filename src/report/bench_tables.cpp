@@ -109,6 +109,11 @@ Table throughput_table(const std::vector<BenchRow>& rows) {
       "Cycle counts are observed in simulation. Latency is that of a lone block. Sustained is the "
       "text of the whole run over its cycles, filling and draining included."};
   for (const BenchRow& row : rows) {
+    if (row.share_of_peak() > 1 + 1e-9) {
+      table.notes.push_back(row.design.name +
+                            ": a short run can pass the peak, as the count starts "
+                            "inside the first bus transfer and stops inside the last.");
+    }
     if (row.design.ticks_per_cycle == 1) continue;
     table.notes.push_back(fmt::format(
         "{}: a cycle is {} ticks (assumed). If {:g} MHz were the tick rate, the peak would be "

@@ -110,7 +110,7 @@ std::string describe(const Comparison& comparison, const VcdReader& reader) {
 
 CheckReport check_report(const CoreVerdict& verdict, const VcdReader& reader) {
   const ScoreboardReport& score = verdict.report;
-  CheckReport report{score.passed};
+  CheckReport report{score.passed && !verdict.locked_up};
   Value::List findings;
   std::array<std::string, kProblemCount> messages;
   for (const Finding& finding : score.findings) {
@@ -121,8 +121,21 @@ CheckReport check_report(const CoreVerdict& verdict, const VcdReader& reader) {
   if (score.mismatches > findings.size()) {
     report.text += "and " + with_commas(score.mismatches - findings.size()) + " more\n";
   }
-  if (!findings.empty()) report.text += "\n";
+  const std::string lock_up =
+      !verdict.locked_up
+          ? ""
+          : fmt::format(
+                "at {}: the core locked up: it owed nothing, yet left a word waiting for {}\n",
+                reader.format_time(verdict.locked_up->time), counted(verdict.locked_edges, "edge"));
+  report.text += lock_up;
+  report.cases.push_back(
+      {reader.name(), "locked_up", lock_up.empty() ? Result::passed : Result::failed, lock_up});
+  if (!report.text.empty()) report.text += "\n";
   report.text += statistics(verdict);
+  if (score.checked == 0 && 2 * verdict.reset_edges > verdict.edges) {
+    report.text += fmt::format("--reset is high at {}; is it inverted?\n",
+                               counted(verdict.reset_edges, "edge"));
+  }
 
   const std::string nothing = verdict.edges == 0
                                   ? "nothing was checked: the clock never rises"
@@ -144,6 +157,7 @@ CheckReport check_report(const CoreVerdict& verdict, const VcdReader& reader) {
   report.json = {{"checked", score.checked},
                  {"mismatches", score.mismatches},
                  {"unchecked", score.unchecked},
+                 {"locked_up", verdict.locked_up.has_value()},
                  {"skipped_edges", verdict.unknown_inputs},
                  {"latency", Value::Object{{"min", if_timed(latency.min)},
                                            {"max", if_timed(latency.max)},
@@ -159,7 +173,8 @@ CheckReport check_report(const CoreVerdict& verdict, const VcdReader& reader) {
                  {"findings", findings}};
   conclude(report, reader, verdict.early_end,
            (score.checked == 0 ? nothing : with_commas(score.checked) + " checked") + ", " +
-               counted(score.mismatches, "mismatch", "mismatches"));
+               counted(score.mismatches, "mismatch", "mismatches") +
+               (verdict.locked_up ? ", and the core locked up" : ""));
   return report;
 }
 

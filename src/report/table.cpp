@@ -145,12 +145,12 @@ std::string Table::render(Format format) const {
 }
 
 std::string wrap(std::string_view text, std::string_view first_prefix) {
-  constexpr std::size_t kWidth = 100;
+  constexpr std::size_t kColumns = 100;
   std::string wrapped(first_prefix);
   std::size_t column = first_prefix.size();
   for (const std::string& word : split(text, ' ')) {
     if (column > first_prefix.size()) {
-      const bool fits = column + 1 + word.size() <= kWidth;
+      const bool fits = column + 1 + word.size() <= kColumns;
       wrapped += fits ? " " : "\n" + std::string(first_prefix.size(), ' ');
       column = fits ? column + 1 : first_prefix.size();
     }

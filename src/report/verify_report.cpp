@@ -29,6 +29,7 @@ Table design_table(const Verification& verification) {
               {}};
   for (const auto& [design, tally] : tallies) {
     std::vector<std::string> reasons;
+    reasons.reserve(tally.skip_reasons.size());
     for (const auto& [reason, count] : tally.skip_reasons) {
       reasons.push_back(fmt::format("{} ({})", reason, count));
     }
@@ -108,7 +109,6 @@ std::string verify_report(const Verification& verification, Format format) {
 }
 
 std::string verify_junit(const std::vector<VectorFile>& files, const Verification& verification) {
-  using Result = JunitCase::Result;
   std::map<const VectorCase*, std::string> failures;
   for (const FileResult& result : verification.results) {
     for (const auto& [vector, difference] : result.failures) {
@@ -121,19 +121,19 @@ std::string verify_junit(const std::vector<VectorFile>& files, const Verificatio
       const std::string line = vector.line == 0 ? "" : fmt::format("line {}: ", vector.line);
       JunitCase test{file.path, line + vector.name};
       if (failures.contains(&vector))
-        test = {test.group, test.name, Result::failed, failures[&vector]};
+        test = {test.group, test.name, JunitCase::Result::failed, failures[&vector]};
       if (!verification.ran.contains(&vector)) {
-        test = {test.group, test.name, Result::skipped, "no chosen design can run it"};
+        test = {test.group, test.name, JunitCase::Result::skipped, "no chosen design can run it"};
       }
       tests.push_back(test);
     }
     if (file.unusable != 0) {
-      tests.push_back(
-          {file.path, fmt::format("{} cases", file.unusable), Result::skipped, file.why_unusable});
+      tests.push_back({file.path, fmt::format("{} cases", file.unusable),
+                       JunitCase::Result::skipped, file.why_unusable});
     }
   }
   if (verification.ran.empty())
-    tests.push_back({"aesim", "verify", Result::failed, "nothing was checked"});
+    tests.push_back({"aesim", "verify", JunitCase::Result::failed, "nothing was checked"});
   return junit_xml("aesim verify", tests);
 }
 

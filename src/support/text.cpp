@@ -8,7 +8,7 @@
 namespace aesim {
 namespace {
 
-constexpr std::size_t kLongestQuote = 80;
+constexpr std::size_t kLongestQuote = 160;
 constexpr std::size_t kMostNamesListed = 12;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -67,17 +67,23 @@ std::optional<std::uint64_t> parse_uint(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
+  constexpr std::string_view kHex = "0123456789abcdef";
+  // Both ends are kept, since the end of a path is the file's name.
+  constexpr std::size_t kEnd = kLongestQuote / 2;
+  const std::string shown = text.size() <= kLongestQuote
+                                ? std::string(text)
+                                : std::string(text.substr(0, kEnd)) + "..." +
+                                      std::string(text.substr(text.size() - kEnd));
   std::string result = "'";
-  for (const char c : text.substr(0, kLongestQuote)) {
+  for (const char c : shown) {
     const auto byte = static_cast<unsigned char>(c);
     if (byte >= ' ' && byte != 0x7f) {
       result += c;
     } else {
-      result += {'\\', 'x', kDigits[byte >> 4], kDigits[byte & 15]};
+      result += {'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};
     }
   }
-  return result + (text.size() > kLongestQuote ? "...'" : "'");
+  return result + "'";
 }
 
 std::string unknown_name(std::string_view what, std::string_view name,

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <set>
 
+#include "io/input_file.hpp"
 #include "support/text.hpp"
 
 namespace aesim::trace {
@@ -18,6 +19,9 @@ namespace fs = std::filesystem;
 // GTKWave's flags for the lines that follow.
 constexpr std::string_view kBinary = "@28", kHex = "@22", kDecimal = "@24";
 constexpr std::string_view kOpenGroup = "@800200", kCloseGroup = "@1000200";
+
+/// A comment, which GTKWave drops when it saves the file.
+constexpr std::string_view kMark = "[*] aesim rewrites this file until GTKWave has saved it";
 
 std::string stage_of(const Field& field) {
   if (field.kind != SignalKind::reg) return field.kind == SignalKind::input ? "inputs" : "outputs";
@@ -54,9 +58,14 @@ std::string save_file_path(const std::string& vcd) {
   return fs::path(vcd).replace_extension(".gtkw").string();
 }
 
+bool may_replace_save_file(const std::string& path) {
+  std::error_code unreadable;
+  return !fs::exists(path, unreadable) || LineReader(path).next() == kMark;
+}
+
 std::string save_file(const Engine& engine, const VcdWriter::Filter& filter,
                       const std::string& vcd) {
-  std::string text;
+  std::string text = std::string(kMark) + "\n";
   // With both paths, GTKWave finds the dump after the pair has moved.
   const std::string dump = fs::absolute(vcd).string();
   if (dump.find_first_of("\"\r\n") == std::string::npos) {

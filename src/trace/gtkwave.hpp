@@ -14,6 +14,9 @@ VcdWriter::Filter signal_filter(const Engine& engine, const std::vector<std::str
 /// Where the save file of a VCD goes; empty if the VCD goes to a pipe or a device.
 std::string save_file_path(const std::string& vcd);
 
+/// False if the path holds a layout of the user's own.
+bool may_replace_save_file(const std::string& path);
+
 /// A GTKWave save file with a group for the ports and for each stage.
 std::string save_file(const Engine& engine, const VcdWriter::Filter& filter,
                       const std::string& vcd);

@@ -57,6 +57,10 @@ bool names_a_length(const std::string& heading) {
   return std::ranges::any_of(words, [&](auto& word) { return heading.find(word) != heading.npos; });
 }
 
+bool has_any(const Cells& cells, const Cells& words) {
+  return std::ranges::find_first_of(cells, words) != cells.end();
+}
+
 class LengthsFile {
  public:
   LengthsFile(const std::string& path, const std::string& column)
@@ -69,8 +73,12 @@ class LengthsFile {
       if (trim(line).starts_with('#')) continue;
       if (!column_) separator_ = separator_of(line);
       const Cells cells = cells_of(line, separator_);
-      if (cells.empty()) continue;
+      if (cells.empty() || (column_ && has_any(cells, {"total", "sum", "grand total"}))) continue;
       if (!column_ && std::ranges::none_of(cells, looks_numeric)) {  // a title, or the headings
+        if (std::ranges::any_of(headings_, names_a_length) && cells.size() <= headings_.size() &&
+            std::ranges::none_of(cells, names_a_length)) {
+          lines_.fail(quote(trim(line)) + " is not a length");
+        }
         headings_ = cells;
         continue;
       }
@@ -88,6 +96,11 @@ class LengthsFile {
       const auto found = std::ranges::find(headings_, wanted_);
       if (found == headings_.end()) lines_.fail(unknown_name("column", wanted_, headings_));
       return found - headings_.begin();
+    }
+    if (has_any(headings_, {"count", "counts", "packets", "frames", "frequency", "weight"})) {
+      lines_.fail(
+          "this looks like a histogram, but each row is read as one packet; list every "
+          "packet, or name the column with --column if that is what you want");
     }
     if (first_row.size() == 1 && headings_.size() <= 1) return 0;
     if (headings_.size() < first_row.size() && headings_.size() <= 1) headings_.clear();

@@ -155,6 +155,7 @@ def test_a_design_without_the_mode_is_left_out_with_a_reason():
         "My capture\n# sizes\n64\n1500.0\n100\n".encode("utf-16"),
         b'"No.","Info","Length"\n"1","a, b","64"\n"2","","1500"\n"3","c; d","100"\n',
         b"Capture of Monday;\n;\ntime;SIZE\n0,5;64\n1,5;1500\n2;100\n",
+        b"no,length\n1,64\n2,1500\n3,100\nTotal,1664\n",
         b"\tbytes\n\t64\nx\t1500\n\t100\n",
     ],
 )
@@ -175,6 +176,8 @@ def test_lengths_as_people_save_them(content, tmp_path):
         ("64\n1,500\n", "f:2: '1,500' is not a length"),
         ("1,64\n2,64\n", "f:1: there are several columns"),
         ("no,len\n1,64\n2\n", "f:3: column 2 is missing"),
+        ("Length\nl500\n64\n", "f:2: 'l500' is not a length"),
+        ("size,count\n64,1000\n", "f:2: this looks like a histogram"),
         ("length\n", "no packet lengths"),
     ],
 )

@@ -113,7 +113,11 @@ def test_a_flip_is_caught_by_openssl():
     assert int(flipped["output"], 16) ^ int(CIPHER, 16) == 1
     assert not flipped["verified"]
     assert result("aesim", "run", "subpipe", *ONE_BLOCK, "--flip", "round1.state:0@20")["verified"]
-    for flip, cause in (("control.valid:4@5", "stuck"), ("control.valid:20@5", "OpenSSL")):
+    for flip, cause in (
+        ("control.valid:4@5", "stuck"),
+        ("control.valid:20@5", "OpenSSL"),
+        ("control.valid:30@38", "not given"),
+    ):
         done = run("aesim", "run", "subpipe", *ONE_BLOCK, "--flip", flip, status=1)
         assert cause in done.stderr
 

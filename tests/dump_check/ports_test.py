@@ -174,3 +174,19 @@ def test_bad_usage_is_refused(tmp_path):
         assert message in refusal("aesim", "check", dump, *flags)
     dump.write_text(dump.read_text() + "#3\n")
     assert "time goes back" in refusal("aesim", "check", dump, *FLAGS)
+
+
+def test_a_core_that_stops_accepting_fails():
+    options = {"flags": [*FLAGS, "--in-ready", "ir"], "widths": {**WIDTHS, "ir": 1}}
+    block = [{**IN, "ir": "1"}, OUT]
+    assert check(block + [IN] * 600, 1, **options)["locked_up"]
+    assert check(block + [IN] * 600 + [{"rst": "1"}] + block, 1, **options)["locked_up"]
+    assert not check(block + [IN] * 600 + block + [IN] * 600, 0, **options)["locked_up"]
+    assert not check(block + [IN] * 20, 0, **options)["locked_up"]
+
+
+def test_a_bare_pipeline_whose_key_turns_unknown_fails():
+    flags = ["--key", "key", "--in", "din", "--out", "dout", "--latency", "1"]
+    rows = [{"key": "x"}, IN, {"din": "x", **OUT}]
+    assert check([*rows, {"key": "x", "din": "x"}], 0, flags)["checked"] == 1
+    assert problems(check([*rows, {"key": "x", **IN}], 1, flags)) == {"unknown_value"}
