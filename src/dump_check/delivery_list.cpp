@@ -7,6 +7,8 @@
 namespace aesim {
 namespace {
 
+constexpr std::size_t kWriteBytes = std::size_t{1} << 16;
+
 /// A dump may have millions of blocks, and a general formatter would cost as much as checking them.
 class Row {
  public:
@@ -48,11 +50,18 @@ void DeliveryList::add(const Delivery& block) {
     row.time(reader_, block.out.time, 16).text("  ").number(latency, 7);
     row.text(block.right ? "  right\n" : "  WRONG\n");
   }
-  file_.write(row.view());
+  pending_ += row.view();
+  if (pending_.size() >= kWriteBytes) flush();
   empty_ = false;
 }
 
+void DeliveryList::flush() {
+  file_.write(pending_);
+  pending_.clear();
+}
+
 void DeliveryList::read_back(const std::function<void(std::string_view)>& use) {
+  flush();
   file_.read_back(
       [&](ByteView piece) { use({reinterpret_cast<const char*>(piece.data()), piece.size()}); });
 }

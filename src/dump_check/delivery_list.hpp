@@ -22,9 +22,12 @@ class DeliveryList {
   void read_back(const std::function<void(std::string_view)>& use);
 
  private:
+  void flush();
+
   const VcdReader& reader_;
   Format format_;
   OutputFile file_;
+  std::string pending_;
   bool empty_ = true;
 };
 

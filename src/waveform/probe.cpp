@@ -47,13 +47,15 @@ Bytes pack_digits(std::string_view digits) {
 
 ByteView pack_digits(std::string_view digits, Bytes& bytes) {
   // Of '0', '1' and 'x', only '1' is odd. The product gathers eight such bits in its top byte.
-  bytes.assign((digits.size() + 7) / 8, 0);
+  bytes.resize((digits.size() + 7) / 8);
+  std::uint8_t* const packed = bytes.data();
   const std::size_t odd = digits.size() % 8;
+  if (odd != 0) packed[0] = 0;
   for (std::size_t i = 0; i < odd; ++i) bytes[0] = bytes[0] << 1 | (digits[i] & 1);
   for (std::size_t at = odd; at < digits.size(); at += 8) {
     std::uint64_t eight = 0;
     std::memcpy(&eight, &digits[at], 8);
-    bytes[(at + 7) / 8] = (eight & 0x0101010101010101) * 0x8040201008040201 >> 56;
+    packed[(at + 7) / 8] = (eight & 0x0101010101010101) * 0x8040201008040201 >> 56;
   }
   return bytes;
 }
@@ -70,13 +72,13 @@ Bits Probe::bits() const { return {width(), pack_digits(digits_)}; }
 
 std::string Probe::to_hex() const { return digits_to_hex(digits_); }
 
-void Probe::sample() {
+__attribute__((always_inline)) inline void Probe::sample() {
   const auto operand = [&](int i) -> const std::string& { return operands_[i]->digits_; };
   switch (kind_) {
     case Kind::constant:
       break;
     case Kind::signal:
-      std::memcpy(digits_.data(), signal_->data() + at_, digits_.size());
+      copy_digits(digits_.data(), signal_->data() + at_, digits_.size());
       break;
     case Kind::invert:
       std::ranges::transform(operand(0), digits_.begin(),

@@ -21,7 +21,9 @@ class Probe {
   int width() const { return static_cast<int>(digits_.size()); }
   /// Most significant first: '0', '1' or 'x'.
   const std::string& digits() const { return digits_; }
-  bool known() const { return digits_.find('x') == std::string::npos; }
+  bool known() const {
+    return digits_.size() == 1 ? digits_[0] != 'x' : digits_.find('x') == std::string::npos;
+  }
   /// For one bit. An unknown bit is neither.
   bool high() const { return digits_[0] == '1'; }
   bool low() const { return digits_[0] == '0'; }

@@ -201,7 +201,7 @@ void VcdReader::change(std::string_view digits, std::string_view id) {
   const auto start =
       std::fill_n(value.begin(), value.size() - digits.size(), digit(digits[0]) == 'x' ? 'x' : '0');
   if (is_binary(digits)) {
-    std::memcpy(&*start, digits.data(), digits.size());
+    copy_digits(&*start, digits.data(), digits.size());
   } else {
     std::ranges::transform(digits, start, digit);
     if (value.find('\0') != std::string::npos) tokens_.fail(quote(digits) + " is not a value");
@@ -226,7 +226,7 @@ void VcdReader::body_command(std::string_view word) {
 bool VcdReader::advance() {
   if (ended_) return false;
   for (Watched* watched : changed_) {
-    watched->before = watched->after;
+    copy_digits(watched->before.data(), watched->after.data(), watched->after.size());
     watched->changed = false;
   }
   changed_.clear();

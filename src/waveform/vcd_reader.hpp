@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -19,6 +20,17 @@ struct VcdVariable {
   int right = 0;
   std::uint32_t code = 0;  // equal for all the names of one signal
 };
+
+/// Most signals have one bit or a block's 128, and those need no library call.
+inline void copy_digits(char* to, const char* from, std::size_t count) {
+  if (count == 1) {
+    *to = *from;
+  } else if (count == 128) {
+    std::memcpy(to, from, 128);
+  } else {
+    std::memcpy(to, from, count);
+  }
+}
 
 /// Bad input throws Error as "FILE:LINE: cause".
 class VcdReader {

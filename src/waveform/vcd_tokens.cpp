@@ -35,7 +35,7 @@ bool VcdTokens::refill() {
   return !piece_.empty();
 }
 
-std::string_view VcdTokens::take_word() {
+inline std::string_view VcdTokens::take_word() {
   const std::string_view word = piece_.substr(0, word_length(piece_));
   piece_.remove_prefix(word.size());
   return word;
