@@ -104,7 +104,7 @@ class Run final : public Command {
       driver.end();
       driver.drain();
       flips.check_all_done(*engine);
-      if (!flips_.empty()) check_nothing_follows(bench);
+      if (!flips_.empty() && !driver.mismatch()) check_nothing_follows(bench);
       verdict.outcome = sink.outcome;
       verdict.failure = driver.mismatch();
     } catch (const ProtocolError& error) {
