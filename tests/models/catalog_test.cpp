@@ -93,7 +93,8 @@ TEST_CASE("both engines and all instruction sets are equal in every port and reg
   const auto leader = make_native(describe(design), Isa::portable);
   Lockstep lockstep = all_engines(leader->design());
   send_with_resets(*leader, random, 2, 4, &lockstep);
-  CHECK(lockstep.difference == "");
+  CAPTURE(lockstep.difference);
+  CHECK(lockstep.difference.empty());
 
   // Nor may they differ, or crash, on inputs that break the protocol or after any upset.
   const std::vector<Field>& fields = leader->fields();
@@ -115,7 +116,8 @@ TEST_CASE("both engines and all instruction sets are equal in every port and reg
     leader->labels();
     leader->tick();
   }
-  CHECK(lockstep.difference == "");
+  CAPTURE(lockstep.difference);
+  CHECK(lockstep.difference.empty());
 }
 
 TEST_CASE("the lockstep comparison catches a planted difference") {
@@ -147,7 +149,8 @@ TEST_CASE("a snapshot in mid-block continues identically in a new instance") {
   } forks;
   send_with_resets(*leader, random, 0, 8, &forks);
   CHECK(forks.made >= 2);
-  CHECK(forks.difference == "");
+  CAPTURE(forks.difference);
+  CHECK(forks.difference.empty());
 }
 
 TEST_CASE("the counters account for every cycle and block") {

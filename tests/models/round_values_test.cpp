@@ -62,7 +62,8 @@ TEST_CASE("labelled registers hold FIPS 197's round values") {
       }
     });
     run(design, {.decrypt = decrypt, .key = key}, text, EngineKind::native, stalls, {&check});
-    CHECK(wrong == "");
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
     for (std::size_t block = 0; block < expected.size(); ++block) {
       rounds_seen[block].insert(0);  // the first key XOR may be combinational
       CHECK(rounds_seen[block].size() == expected[block].size());
