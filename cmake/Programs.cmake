@@ -49,6 +49,8 @@ function(aesim_program name)
   aesim_own(${name})
   aesim_group_by_folder(${name})
   target_link_libraries(${name} PRIVATE aesim_tools)
+  # SystemC needs this symbol even in a program that never starts its kernel.
+  target_link_options(${name} PRIVATE LINKER:-u,sc_main)
 endfunction()
 
 aesim_program(aesim src/cli/main.cpp)
