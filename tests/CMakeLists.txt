@@ -1,6 +1,6 @@
 find_package(Catch2 REQUIRED)
 
-aesim_glob(sources tests/support/*.cpp tests/*/*_test.cpp)
+aesim_glob(sources tests/support/*.cpp tests/*/*_test.cpp tests/fuzz/targets.cpp)
 add_executable(aesim-tests ${sources})
 aesim_own(aesim-tests)
 aesim_group_by_folder(aesim-tests)

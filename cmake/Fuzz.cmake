@@ -1,0 +1,18 @@
+# aesim-fuzz: the parsers and the models alone, under libFuzzer. `./dev fuzz` builds and runs it.
+
+find_package(fmt REQUIRED)
+
+aesim_family_files(designs design*.cpp)
+aesim_glob(sources models/catalog.cpp src/support/*.cpp src/primitives/*.cpp src/engine/*.cpp
+  src/drivers/*.cpp src/io/*.cpp src/trace/vcd_writer.cpp src/vectors/cavp.cpp
+  src/vectors/vector_case.cpp src/waveform/vcd_*.cpp src/waveform/probe.cpp
+  src/waveform/signal_names.cpp src/waveform/waveform.cpp tests/fuzz/targets.cpp
+  tests/fuzz/fuzz_main.cpp)
+add_executable(aesim-fuzz ${sources} ${designs})
+aesim_own(aesim-fuzz)
+aesim_group_by_folder(aesim-fuzz)
+target_include_directories(aesim-fuzz PRIVATE include tests)
+target_compile_definitions(aesim-fuzz PRIVATE AESIM_VERSION="${PROJECT_VERSION}")
+target_compile_options(aesim-fuzz PRIVATE -fsanitize=fuzzer)
+target_link_options(aesim-fuzz PRIVATE -fsanitize=fuzzer)
+target_link_libraries(aesim-fuzz PRIVATE fmt::fmt)
