@@ -9,20 +9,7 @@ from support.rtl import MODELS
 
 CACHE = {"XDG_CACHE_HOME": str(BUILD.resolve() / "cache")}
 
-EVERY_TWIN = [
-    "cell-std",
-    "cell-fast",
-    "cell-std:bus=apb",
-    "ring-4sm",
-    "ring-8sm",
-    "ring-unrolled",
-    "gf-iterative",
-    "gf-pipe10",
-    "gf-pipe110",
-    "subpipe",
-    "gcm-fpga",
-    "gcm-asic",
-]
+EVERY_TWIN = [*design_ids(), "cell-std:bus=apb"]
 OTHER_OPTIONS = [
     "cell-std:key=192",
     "cell-fast:key=256,bus=apb",
@@ -46,8 +33,7 @@ def lockstep(design, ticks):
     assert int(re.fullmatch(r"(\d+) ticks: all \d+ ports and registers agree\n", said)[1]) >= ticks
 
 
-def test_the_lists_cover_every_design_and_a_million_ticks():
-    assert set(design_ids()) <= set(EVERY_TWIN)
+def test_the_lists_cover_a_million_ticks():
     assert len(EVERY_TWIN + OTHER_OPTIONS) * LONG_RUN >= 1_000_000
 
 
