@@ -98,7 +98,7 @@ class Scoreboard::Impl {
   void input(Moment at, ByteView data, ByteView junk) {
     need_key();
     if (mode_ != Mode::ecb) need_open_message();
-    check_text_size(mode_, data.size());
+    check_text_size(mode_, data.size() + (mode_ == Mode::gcm ? message_.text_bytes : 0));
     if (data.empty()) return;
     if (message_.text_bytes % 16 != 0) throw Error("text came after a partial block of text");
     for (std::size_t i = 0; i < plain::count_blocks(data); ++i) {

@@ -5,6 +5,7 @@
 #include "dump_check/delivery_list.hpp"
 #include "io/output_file.hpp"
 #include "report/check_report.hpp"
+#include "waveform/replay.hpp"
 
 namespace aesim::cli {
 namespace {
@@ -38,16 +39,13 @@ class Check final : public Command {
     arguments.text("--junit", "FILE", junit_, "also write the result as JUnit XML");
     arguments.excludes("--list-signals", {"--junit"});
     arguments.engine(engine_);
-    arguments.format(format_, true);
+    arguments.format(format_, false);
   }
 
   int run(const Arguments& /*arguments*/) override {
     if (list_signals_) {
       print(signal_table(VcdReader::open(dump_)).render(format_));
       return kAllWell;
-    }
-    if (format_ != Format::table && format_ != Format::json) {
-      throw Error("--format: a check's result is printed as table or json");
     }
     for (const auto& [name, on] : switches_) {
       if (on) flags_[name] = {"1", "--" + name};
@@ -56,9 +54,12 @@ class Check final : public Command {
     const CheckOptions options(map_.empty() ? SignalMap() : SignalMap::load(map_), flags_);
     std::optional<OutputFile> junit;
     if (!junit_.empty()) junit.emplace(junit_);
-    std::unique_ptr<Engine> engine;
-    if (options.has("design")) engine = make_engine(engine_, describe(options.get("design").text));
     VcdReader reader = VcdReader::open(dump_);
+    std::unique_ptr<Engine> engine;
+    if (options.has("design")) {
+      engine =
+          make_engine(engine_, design_in_dump(options.get("design").text, reader, options.map()));
+    }
 
     std::optional<DeliveryList> blocks;
     const auto report_of = [&](const auto& verdict) {

@@ -23,11 +23,16 @@ std::vector<const Field*> chosen_registers(const Engine& engine, const CheckOpti
   }
   if (!options.has("ignore")) return chosen;
   const Setting& ignore = options.get("ignore");
-  for (const std::string& pattern : split(ignore.text, ',')) {
+  for (const std::string& pattern : split(lower(ignore.text), ',')) {
     const auto fits = [&](const std::string& name) {
       return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
     };
     if (std::ranges::none_of(names, fits)) {
+      if (std::ranges::any_of(engine.fields(), fits, &Field::name)) {
+        throw Error(ignore.origin + ": " + quote(pattern) +
+                    " names a port, and only registers can be left out; --latency-offset 0 "
+                    "compares the ports only where a word moves");
+      }
       throw Error(ignore.origin + ": " + unknown_name("register", pattern, names));
     }
     for (const Field* reg : chosen) {

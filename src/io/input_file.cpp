@@ -92,9 +92,10 @@ std::string_view TextInput::read() {
 std::string TextInput::read_all(std::size_t limit) {
   std::string all;
   for (std::string_view piece = read(); !piece.empty(); piece = read()) {
+    if (all.size() + piece.size() > limit) {
+      throw Error(fmt::format("{}: it is larger than {} MiB", name(), limit >> 20));
+    }
     all += piece;
-    if (all.size() > limit)
-      throw Error(fmt::format("{}: it is larger than {} bytes", name(), limit));
   }
   return all;
 }

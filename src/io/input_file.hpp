@@ -34,7 +34,7 @@ class TextInput {
   const std::string& name() const { return file_.name(); }
   /// The next piece, valid until the next call; empty at the end.
   std::string_view read();
-  /// All the rest. Throws Error if that is more than `limit` bytes.
+  /// All the rest. Throws Error if that is more than `limit` bytes, a whole number of MiB.
   std::string read_all(std::size_t limit);
 
  private:

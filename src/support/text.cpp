@@ -5,6 +5,8 @@
 #include <charconv>
 #include <numeric>
 
+#include "aesim/bits.hpp"
+
 namespace aesim {
 namespace {
 
@@ -67,7 +69,6 @@ std::optional<std::uint64_t> parse_uint(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789abcdef";
   // Both ends are kept, since the end of a path is the file's name.
   constexpr std::size_t kEnd = kLongestQuote / 2;
   const std::string shown = text.size() <= kLongestQuote
@@ -80,7 +81,7 @@ std::string quote(std::string_view text) {
     if (byte >= ' ' && byte != 0x7f) {
       result += c;
     } else {
-      result += {'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};
+      result += "\\x" + to_hex(ByteView(&byte, 1));
     }
   }
   return result + "'";
@@ -92,10 +93,12 @@ std::string unknown_name(std::string_view what, std::string_view name,
   if (valid.empty()) return message;
   const std::string typed = lower(name.substr(0, kLongestQuote));
   const auto distance = [&](const std::string& other) {
-    return edit_distance(typed, lower(other));
+    return edit_distance(typed, lower(other.substr(0, kLongestQuote)));
   };
   message += "; did you mean " + quote(*std::ranges::min_element(valid, {}, distance)) + "?";
-  if (valid.size() > 1 && valid.size() <= kMostNamesListed) {
+  const auto is_short = [](const std::string& other) { return other.size() <= kLongestQuote; };
+  if (valid.size() > 1 && valid.size() <= kMostNamesListed &&
+      std::ranges::all_of(valid, is_short)) {
     message += " (valid: " + join(valid, ", ") + ")";
   }
   return message;

@@ -2,6 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
 
 #include "io/input_file.hpp"
 #include "support/text.hpp"
@@ -13,6 +16,7 @@ namespace {
 using Cells = std::vector<std::string>;
 
 constexpr std::size_t kMostLengths = 50'000'000;
+constexpr std::size_t kLongestRow = std::size_t{1} << 20;
 
 /// The first of tab, semicolon and comma that the line has outside quotes.
 char separator_of(std::string_view line) {
@@ -42,14 +46,27 @@ Cells cells_of(std::string_view line, char separator) {
   return cells;
 }
 
-/// 64 or 64.0, but not 1.500, which is fifteen hundred in much of the world.
+/// 64, 64.0 or NumPy's 6.4e+01, but not 1.500, which is fifteen hundred in much of the world.
 std::optional<std::uint64_t> whole_number(std::string_view cell) {
+  if (cell.find('e') != std::string_view::npos) {
+    double value = 0;
+    const char* end = cell.data() + cell.size();
+    const bool read = std::from_chars(cell.data(), end, value).ptr == end;
+    if (!read || !(value >= 0 && value < 1e15) || value != std::floor(value)) return std::nullopt;
+    return static_cast<std::uint64_t>(value);
+  }
   if (cell.ends_with(".0") || cell.ends_with(".00")) cell = cell.substr(0, cell.rfind('.'));
   return parse_uint(cell);
 }
 
 bool looks_numeric(const std::string& cell) {
   return cell.find_first_of("0123456789") <= 1 && cell.find_first_of("+-.0123456789") == 0;
+}
+
+/// What a spreadsheet writes where a formula failed.
+bool is_error_value(const std::string& cell) {
+  const Cells errors{"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"};
+  return std::ranges::any_of(errors, [&](auto& error) { return cell.starts_with(error); });
 }
 
 bool names_a_length(const std::string& heading) {
@@ -70,11 +87,13 @@ class LengthsFile {
     std::vector<std::uint64_t> lengths;
     while (lines_.next()) {
       const std::string_view line = lines_.untrimmed();
-      if (trim(line).starts_with('#')) continue;
-      if (!column_) separator_ = separator_of(line);
+      if (line.size() > kLongestRow) lines_.fail("the row is longer than 1 MiB");
+      if (trim(line).starts_with('#') && !is_error_value(lower(trim(line)))) continue;
+      if (!column_ && !fits_headings(line)) separator_ = separator_of(line);
       const Cells cells = cells_of(line, separator_);
       if (cells.empty() || (column_ && has_any(cells, {"total", "sum", "grand total"}))) continue;
-      if (!column_ && std::ranges::none_of(cells, looks_numeric)) {  // a title, or the headings
+      if (!column_ && std::ranges::none_of(cells, looks_numeric) && !is_error_value(cells[0])) {
+        // A title, or the headings.
         if (std::ranges::any_of(headings_, names_a_length) && cells.size() <= headings_.size() &&
             std::ranges::none_of(cells, names_a_length)) {
           lines_.fail(quote(trim(line)) + " is not a length");
@@ -90,6 +109,12 @@ class LengthsFile {
   }
 
  private:
+  /// If so, another separator in the line is only part of some cell's text.
+  bool fits_headings(std::string_view line) const {
+    return headings_.size() > 1 && cells_of(line, separator_).size() == headings_.size() &&
+           (std::ranges::any_of(headings_, names_a_length) || has_any(headings_, {wanted_}));
+  }
+
   std::size_t choose_column(const Cells& first_row) {
     if (const auto number = parse_uint(wanted_); number && *number >= 1) return *number - 1;
     if (!wanted_.empty()) {
@@ -113,7 +138,11 @@ class LengthsFile {
   }
 
   std::uint64_t length_in(const Cells& cells, std::size_t column) const {
-    if (column >= cells.size()) lines_.fail(fmt::format("column {} is missing", column + 1));
+    if (column >= cells.size()) {
+      const bool open_quote = std::ranges::count(lines_.untrimmed(), '"') % 2 != 0;
+      lines_.fail(fmt::format("column {} is missing{}", column + 1,
+                              open_quote ? "; a quoted cell must end on its own line" : ""));
+    }
     const auto length = whole_number(cells[column]);
     if (!length || *length < 1 || *length > kLongestPacket) {
       lines_.fail(fmt::format("{} is not a length: a whole number of bytes from 1 to {}",
@@ -139,6 +168,12 @@ std::vector<std::uint64_t> read_lengths(const std::string& what, const std::stri
       throw Error(fmt::format("a packet has 1 to {} bytes, not {}", kLongestPacket, quote(what)));
     }
     return {*bytes};
+  }
+  std::error_code error;
+  if (what != "-" && what.find_first_not_of("0123456789,;:+- ") == std::string::npos &&
+      !std::filesystem::exists(what, error)) {
+    throw Error("--packets takes one size, not " + quote(what) +
+                "; for several, give a file with one on each line");
   }
   std::vector<std::uint64_t> lengths = LengthsFile(what, column).read();
   if (lengths.empty()) throw Error(what + ":1: the file has no packet lengths");

@@ -17,20 +17,6 @@ using Json = nlohmann::json;
 constexpr std::size_t kLargestFile = std::size_t{256} << 20;
 constexpr int kDeepestNesting = 32;
 
-/// The file beside `path` whose name has `to` where this one's has `from`, in any letter case.
-std::optional<fs::path> sibling(const fs::path& path, std::string_view from, std::string_view to) {
-  std::string wanted = lower(path.filename().string());
-  const std::size_t at = wanted.rfind(from);
-  if (at == std::string::npos) return std::nullopt;
-  wanted.replace(at, from.size(), to);
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(path.parent_path() / ".", error)) {
-    const fs::path name = entry.path().filename();
-    if (lower(name.string()) == wanted) return path.parent_path() / name;
-  }
-  return std::nullopt;
-}
-
 /// The parser keeps a frame for each level, so the depth is bounded before it starts.
 void check_nesting(std::string_view text, const fs::path& path) {
   int depth = 0;
@@ -89,9 +75,8 @@ Bytes hex_in(const Json& test, const char* key, bool required = true) {
 
 class Reader {
  public:
-  explicit Reader(const fs::path& path) : file_{path, {}}, set_(read_set(path)) {
-    auto results = sibling(path, "prompt", "expectedresults");
-    if (!results) results = sibling(path, "prompt", "internalprojection");
+  Reader(const fs::path& path, const std::optional<fs::path>& results)
+      : file_{path, {}}, set_(read_set(path)) {
     if (!results) return;
     results_ = read_set(*results);
     file_.answers_path = *results;
@@ -240,13 +225,35 @@ class Reader {
 
 }  // namespace
 
-fs::path acvp_main_file(const fs::path& path) {
+std::optional<fs::path> AcvpFiles::sibling(const fs::path& path, std::string_view from,
+                                           std::string_view to) {
+  std::string wanted = lower(path.filename().string());
+  const std::size_t at = wanted.rfind(from);
+  if (at == std::string::npos) return std::nullopt;
+  wanted.replace(at, from.size(), to);
+  auto& names = folders_[path.parent_path()];
+  if (names.empty()) {
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(path.parent_path() / ".", error)) {
+      names.emplace(lower(entry.path().filename().string()), entry.path().filename());
+    }
+  }
+  const auto found = names.find(wanted);
+  if (found == names.end()) return std::nullopt;
+  return path.parent_path() / found->second;
+}
+
+fs::path AcvpFiles::main_file(const fs::path& path) {
   for (const char* kind : {"expectedresults", "internalprojection"}) {
     if (const auto prompt = sibling(path, kind, "prompt")) return *prompt;
   }
   return sibling(path, "expectedresults", "internalprojection").value_or(path);
 }
 
-VectorFile read_acvp(const fs::path& path) { return Reader(path).read(); }
+VectorFile AcvpFiles::read(const fs::path& path) {
+  auto results = sibling(path, "prompt", "expectedresults");
+  if (!results) results = sibling(path, "prompt", "internalprojection");
+  return Reader(path, results).read();
+}
 
 }  // namespace aesim

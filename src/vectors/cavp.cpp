@@ -106,6 +106,7 @@ class Reader {
   void take_section(std::string_view line) {
     end_record();
     if (line.back() != ']') lines_.fail("the section's name has no closing ]");
+    if (line.size() > 1000) lines_.fail("the section's name is longer than 1,000 characters");
     const std::vector<std::string> sides = split(lower(line.substr(1, line.size() - 2)), '=');
     if (sides[0] == "encrypt" || sides[0] == "decrypt") decrypt_ = sides[0] == "decrypt";
     if (const auto bits = parse_uint(sides.back()); bits && lengths_.size() < 100) {
@@ -151,7 +152,7 @@ class Reader {
     kind_ = kind_in(header_);
     if (!kind_.known()) kind_ = {by_name.mode, by_name.foreign, kind_.monte_carlo};
     // AESVS's own comment always names the test; any other may leave that to the file's name.
-    if (header_.find("AESVS") == std::string::npos) kind_.monte_carlo |= by_name.monte_carlo;
+    if (lower(header_).find("aesvs") == std::string::npos) kind_.monte_carlo |= by_name.monte_carlo;
     if (!kind_.known() && lengths_.contains("ivlen") && lengths_.contains("taglen")) {
       kind_.mode = Mode::gcm;
     }

@@ -34,16 +34,17 @@ std::vector<VectorFile> read_vector_files(const std::vector<std::string>& paths,
                                           std::optional<Mode> fallback) {
   std::vector<VectorFile> files;
   std::set<fs::path> seen;
+  AcvpFiles acvp;
   for (const std::string& named : paths) {
     std::error_code error;
     const bool folder = fs::is_directory(named, error);
     for (fs::path path : folder ? files_below(named) : std::vector<fs::path>{named}) {
       const bool json = extension_of(path) == ".json";
-      if (json && fs::exists(path, error)) path = acvp_main_file(path);
+      if (json && fs::exists(path, error)) path = acvp.main_file(path);
       const fs::path real = fs::canonical(path, error);
       if (!seen.insert(error ? path : real).second) continue;
       try {
-        files.push_back(json ? read_acvp(path) : read_cavp(path, fallback));
+        files.push_back(json ? acvp.read(path) : read_cavp(path, fallback));
       } catch (const NotVectors&) {
         // NIST's folders have a Readme.txt or a registration.json among their vectors.
         if (!folder || !(json || extension_of(path) == ".txt")) throw;

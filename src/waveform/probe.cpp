@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <map>
 
 #include "aesim/error.hpp"
 #include "support/text.hpp"
@@ -120,7 +121,7 @@ class Probes::Parser {
       : probes_(probes), text_(text), rest_(text), scope_(scope) {}
 
   const Probe& whole(int width) {
-    const Probe& result = either(width);
+    const Probe& result = expression(width);
     if (!trim(rest_).empty()) expected("the end");
     return result;
   }
@@ -134,9 +135,12 @@ class Probes::Parser {
   [[noreturn]] void expected(const std::string& what) const {
     fail("expected " + what + (rest_.empty() ? " at the end" : " at " + quote(rest_)));
   }
-  bool take(std::string_view mark) {
+  bool at(std::string_view mark) {
     rest_ = trim(rest_);
-    if (!rest_.starts_with(mark)) return false;
+    return rest_.starts_with(mark);
+  }
+  bool take(std::string_view mark) {
+    if (!at(mark)) return false;
     rest_.remove_prefix(mark.size());
     return true;
   }
@@ -165,18 +169,39 @@ class Probes::Parser {
     }
     return probes_.make(kind, kind == Kind::equal ? 1 : a.width(), {&a, &b});
   }
+  const Probe& inverse(const Probe& a) { return probes_.make(Kind::invert, a.width(), {&a}); }
+  const Probe& is_zero(const Probe& a) { return pair(Kind::equal, a, literal(Bits(a.width()))); }
+  const Probe& truth(const Probe& a) { return a.width() == 1 ? a : inverse(is_zero(a)); }
+
+  const Probe& expression(int width) {
+    const Probe* result = &conjunction(width);
+    while (take("||")) {
+      const Probe& left = truth(*result);
+      result = &pair(Kind::either, left, truth(conjunction(kAnyWidth)));
+    }
+    return *result;
+  }
+  const Probe& conjunction(int width) {
+    const Probe* result = &either(width);
+    while (take("&&")) {
+      const Probe& left = truth(*result);
+      result = &pair(Kind::both, left, truth(either(kAnyWidth)));
+    }
+    return *result;
+  }
   const Probe& either(int width) {
     const Probe* result = &both(width);
-    while (take("|")) result = &pair(Kind::either, *result, both(result->width()));
+    while (!at("||") && take("|")) result = &pair(Kind::either, *result, both(result->width()));
     return *result;
   }
   const Probe& both(int width) {
     const Probe* result = &comparison(width);
-    while (take("&")) result = &pair(Kind::both, *result, comparison(result->width()));
+    while (!at("&&") && take("&")) result = &pair(Kind::both, *result, comparison(result->width()));
     return *result;
   }
   const Probe& comparison(int width) {
     const Probe& left = nested(width);
+    if (take("!=")) return inverse(pair(Kind::equal, left, nested(left.width())));
     return take("==") ? pair(Kind::equal, left, nested(left.width())) : left;
   }
   const Probe& nested(int width) {
@@ -187,12 +212,10 @@ class Probes::Parser {
   }
 
   const Probe& term(int width) {
-    if (take("~")) {
-      const Probe& operand = nested(width);
-      return probes_.make(Kind::invert, operand.width(), {&operand});
-    }
+    if (take("~")) return inverse(nested(width));
+    if (take("!")) return is_zero(nested(kAnyWidth));
     if (take("(")) {
-      const Probe& inner = either(width);
+      const Probe& inner = expression(width);
       need(")");
       return inner;
     }
@@ -207,7 +230,7 @@ class Probes::Parser {
     std::vector<const Probe*> parts;
     std::size_t width = 0;
     do {
-      parts.push_back(&either(kAnyWidth));
+      parts.push_back(&expression(kAnyWidth));
       width += parts.back()->width();
     } while (take(","));
     need("}");
@@ -215,7 +238,7 @@ class Probes::Parser {
   }
 
   const Probe& reversal(int width) {
-    const Probe& operand = either(width);
+    const Probe& operand = expression(width);
     need(",");
     const std::uint64_t group = number();
     need(")");
@@ -229,7 +252,7 @@ class Probes::Parser {
 
   const Probe& remembering(Kind kind, int width) {
     if (probes_.side_ != Side::before) fail("a clock cannot have rise() or delay()");
-    const Probe& operand = either(width);
+    const Probe& operand = expression(width);
     std::uint64_t edges = 1;
     if (kind == Kind::delay) {
       need(",");
@@ -285,14 +308,21 @@ class Probes::Parser {
 
   /// Some simulators dump a vector as name[7], name[6] and so on. Null if this one did not.
   const Probe* single_bits(const std::string& whole_name) {
+    const VcdVariables& all = probes_.reader_.variables();
+    const VcdVariable* lowest = find_signal(all, scope_, whole_name + "[0]");
+    if (lowest == nullptr) return nullptr;
+    const std::string stem = lowest->path.substr(0, lowest->path.size() - 2);
+    std::map<std::string_view, const VcdVariable*> by_path;
+    for (const VcdVariable& variable : all) {
+      if (variable.path.starts_with(stem)) by_path.emplace(variable.path, &variable);
+    }
     std::vector<const Probe*> parts;
-    const auto bit = [&] { return whole_name + '[' + std::to_string(parts.size()) + ']'; };
-    while (const VcdVariable* part = find_signal(probes_.reader_.variables(), scope_, bit())) {
-      if (part->width != 1) return nullptr;
-      parts.push_back(&probes_.add(*part));
+    while (const auto part = by_path.extract(stem + std::to_string(parts.size()) + ']')) {
+      if (part.mapped()->width != 1) return nullptr;
+      parts.push_back(&probes_.add(*part.mapped()));
     }
     std::ranges::reverse(parts);
-    return parts.empty() ? nullptr : &probes_.make(Kind::concatenate, parts.size(), parts);
+    return &probes_.make(Kind::concatenate, parts.size(), parts);
   }
 
   const Probe& signal(int width) {

@@ -1,6 +1,6 @@
 // Signal expressions:
 //   name   name[7]   name[31:0]   ~e   {e, e}   rise(e)   delay(e, N)   e == e   e & e   e | e
-//   reverse(e, N)   (e)   0   128'h0   2'b10   4'd9
+//   !e   e != e   e && e   e || e   reverse(e, N)   (e)   0   128'h0   2'b10   4'd9
 #pragma once
 
 #include <cstddef>

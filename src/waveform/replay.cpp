@@ -1,26 +1,81 @@
 #include "waveform/replay.hpp"
 
-#include <algorithm>
+#include <optional>
 
+#include "engine/options.hpp"
 #include "support/text.hpp"
 #include "waveform/signal_names.hpp"
 
 namespace aesim {
+namespace {
+
+std::string scope_of(const Engine& engine, const VcdReader& reader, const SignalMap& map) {
+  if (map.scope.given()) return find_scope(reader.variables(), map.scope.text);
+  std::vector<std::string> names;
+  for (const Field& field : engine.fields()) {
+    const auto mapped = map.signals.find(field.name);
+    const std::string& name = mapped == map.signals.end() ? field.name : mapped->second.text;
+    names.push_back(name.substr(name.starts_with('~') || name.starts_with('!') ? 1 : 0));
+  }
+  return likeliest_scope(reader.variables(), names);
+}
+
+/// How the dump's counterpart of a field is written, if it has one.
+std::optional<Setting> counterpart(const Field& field, const Waveform& waveform,
+                                   const SignalMap& map, const std::string& design) {
+  if (const auto mapped = map.signals.find(field.name); mapped != map.signals.end()) {
+    return mapped->second;
+  }
+  const VcdVariables& all = waveform.reader().variables();
+  if (signal_in(all, waveform.scope(), field.name) == nullptr &&
+      signal_in(all, waveform.scope(), field.name + "[0]") == nullptr) {
+    return std::nullopt;
+  }
+  return Setting{field.name, design};
+}
+
+/// The width of the first port or register in the dump that holds a whole key; 0 if there is none.
+int key_bits_in(const Engine& engine, VcdReader& reader, const SignalMap& map) {
+  const DesignInfo& design = engine.design();
+  const int other_bits = design.key_bits == 128 ? 256 : 128;
+  const auto other = make_native(describe_for_key(design.id, other_bits));
+  Waveform waveform(reader);
+  waveform.set_scope(scope_of(engine, reader, map));
+  for (const Field& field : engine.fields()) {
+    if (field.width != design.key_bits || !other->has(field.name)) continue;
+    if (other->field(field.name).width != other_bits) continue;
+    if (const auto setting = counterpart(field, waveform, map, design.name)) {
+      return waveform.probe(*setting).width();
+    }
+  }
+  return 0;
+}
+
+bool is_key_size(int bits) { return bits == 128 || bits == 192 || bits == 256; }
+
+}  // namespace
+
+DesignInfo design_in_dump(const std::string& design, VcdReader& reader, const SignalMap& map) {
+  if (names_key_size(design)) return describe(design);
+  const int bits = key_bits_in(*make_native(describe(design)), reader, map);
+  return describe_for_key(design, is_key_size(bits) ? bits : 128);
+}
 
 Replay::Replay(Engine& engine, VcdReader& reader, const SignalMap& map,
                std::vector<TickObserver*> observers)
-    : engine_(engine), map_(map), observers_(std::move(observers)), waveform_(reader) {
-  std::vector<std::string> names;
-  for (const Field& field : engine.fields()) names.push_back(field.name);
+    : engine_(engine),
+      reader_(reader),
+      map_(map),
+      observers_(std::move(observers)),
+      waveform_(reader) {
   for (const auto& [name, setting] : map.signals) {
-    if (engine.has(name)) continue;
-    throw Error(setting.origin + ": " + unknown_name("port or register", name, names));
+    try {
+      engine.field(name);
+    } catch (const Error& error) {
+      throw Error(setting.origin + ": " + error.what());
+    }
   }
-  for (const auto& [name, setting] : map.signals) {
-    *std::ranges::find(names, name) = setting.text.substr(setting.text.starts_with('~') ? 1 : 0);
-  }
-  waveform_.set_scope(map.scope.given() ? find_scope(reader.variables(), map.scope.text)
-                                        : likeliest_scope(reader.variables(), names));
+  waveform_.set_scope(scope_of(engine, reader, map));
   waveform_.set_clock(map.clock.given() ? map.clock : Setting{"clk", "the clock"});
   for (const Field& field : engine.fields()) {
     if (field.kind != SignalKind::input) continue;
@@ -31,15 +86,18 @@ Replay::Replay(Engine& engine, VcdReader& reader, const SignalMap& map,
 }
 
 const Probe* Replay::find(const Field& field) {
-  if (const auto mapped = map_.signals.find(field.name); mapped != map_.signals.end()) {
-    return &waveform_.probe(mapped->second, field.width);
+  const DesignInfo& design = engine_.design();
+  const auto setting = counterpart(field, waveform_, map_, design.name);
+  if (!setting) return nullptr;
+  try {
+    return &waveform_.probe(*setting, field.width);
+  } catch (const Error&) {
+    const int bits = key_bits_in(engine_, reader_, map_);
+    if (bits == design.key_bits || !is_key_size(bits)) throw;
+    throw Error("the dump's key has " + std::to_string(bits) + " bits, but " + design.name +
+                " is built for " + std::to_string(design.key_bits) + "; give the design as " +
+                design.id + ":key=" + std::to_string(bits) + ", or a slice in a signal map");
   }
-  const VcdVariables& all = waveform_.reader().variables();
-  if (signal_in(all, waveform_.scope(), field.name) == nullptr &&
-      signal_in(all, waveform_.scope(), field.name + "[0]") == nullptr) {
-    return nullptr;
-  }
-  return &waveform_.probe({field.name, engine_.design().name}, field.width);
 }
 
 const Probe& Replay::require(const Field& field) {

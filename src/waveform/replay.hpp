@@ -9,6 +9,9 @@
 
 namespace aesim {
 
+/// Reads a design string. Without `key=`, the size is that of the key in the dump, or else 128.
+DesignInfo design_in_dump(const std::string& design, VcdReader& reader, const SignalMap& map);
+
 /// Drives an engine's inputs from a dump, one tick for each edge from the first with `rst` high.
 ///
 ///   VcdReader reader = VcdReader::open(path);
@@ -43,6 +46,7 @@ class Replay {
 
  private:
   Engine& engine_;
+  VcdReader& reader_;
   const SignalMap& map_;
   std::vector<TickObserver*> observers_;
   Waveform waveform_;

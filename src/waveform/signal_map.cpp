@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <set>
 
 #include "aesim/error.hpp"
 #include "io/input_file.hpp"
@@ -30,13 +31,19 @@ class MapReader {
   explicit MapReader(std::string name) : name_(std::move(name)) {}
 
   SignalMap read(const toml::table& file) const {
-    const toml::node* version = file.get("version");
+    const toml::node* version = nullptr;
+    std::set<std::string> keys;
+    for (const auto& [key, node] : file) {
+      if (!keys.insert(lower(key.str())).second) fail(node, quote(key.str()) + " is given twice");
+      if (lower(key.str()) == "version") version = &node;
+    }
     if (version == nullptr) throw Error(name_ + ": a signal map starts with the line version = 1");
     if (version->value_exact<std::int64_t>() != SignalMap::kVersion) {
       fail(*version, "this aesim reads only signal maps of version = 1");
     }
     SignalMap map;
-    for (const auto& [key, node] : file) {
+    for (const auto& [written, node] : file) {
+      const std::string key = lower(written.str());
       if (key == "scope") {
         map.scope = setting(node);
       } else if (key == "clock") {
@@ -52,8 +59,8 @@ class MapReader {
           if (map.steps.back().empty()) fail(step, "the step is empty");
         }
       } else if (key != "version") {
-        fail(node, unknown_name("key", key.str(),
-                                {"version", "scope", "clock", "signals", "check", "steps"}));
+        fail(node,
+             unknown_name("key", key, {"version", "scope", "clock", "signals", "check", "steps"}));
       }
     }
     return map;
@@ -79,7 +86,7 @@ class MapReader {
   void flatten(const toml::node& table, const std::string& prefix, Settings& settings) const {
     if (!table.is_table()) fail(table, "expected a table");
     for (const auto& [key, node] : *table.as_table()) {
-      const std::string name = prefix + std::string(key.str());
+      const std::string name = prefix + lower(key.str());
       if (node.is_table()) {
         flatten(node, name + '.', settings);
       } else if (!settings.emplace(name, setting(node)).second) {

@@ -18,6 +18,8 @@ namespace {
 
 constexpr std::size_t kShortIds = std::size_t{95} * 95 * 95;
 constexpr std::size_t kMostWordsKept = 16;
+constexpr int kMostTitleWords = 100;
+constexpr std::size_t kLongestName = 16384;
 constexpr std::size_t kMostWatchedBits = std::size_t{1} << 24;
 
 /// Verilog's four values and VHDL's nine; 0 for any other character.
@@ -99,17 +101,26 @@ std::vector<std::string> VcdReader::read_command() {
   return words;
 }
 
+std::string VcdReader::first_command() {
+  for (int count = 0; count <= kMostTitleWords; ++count) {
+    const std::string_view word = tokens_.next();
+    if (word.empty() && count == 0 && !cut()) tokens_.fail("the dump is empty");
+    if (word.empty()) break;
+    if (count == 0 && word[0] == '$') return std::string(word);
+    for (const char* command : {"$date", "$version", "$timescale", "$comment", "$scope"}) {
+      if (word == command) return command;
+    }
+  }
+  tokens_.fail("this is not a VCD; fst2vcd converts an FST, and zcat unpacks a .gz");
+}
+
 void VcdReader::read_header() {
   std::string prefix;
   std::vector<std::size_t> outer;  // the prefix's length outside each open scope
-  for (bool first = true;; first = false) {
-    const std::string command(tokens_.next());
-    if (command.empty()) {
-      tokens_.fail(first && !cut() ? "the dump is empty" : "the dump ends inside its header");
-    }
+  for (std::string command = first_command();; command = tokens_.next()) {
+    if (command.empty()) tokens_.fail("the dump ends inside its header");
     if (command[0] != '$' || command == "$end") {
-      tokens_.fail(first ? "this is not a VCD; fst2vcd converts an FST, and zcat unpacks a .gz"
-                         : "expected a declaration, not " + quote(command));
+      tokens_.fail("expected a declaration, not " + quote(command));
     }
     const std::vector<std::string> words = read_command();
     if (command == "$enddefinitions") return;
@@ -149,6 +160,9 @@ void VcdReader::declare(const std::vector<std::string>& words, const std::string
   const bool has_bits = !words[0].starts_with("real") && words[0] != "string";
   VcdVariable variable{prefix + unescaped(words[3]), has_bits ? static_cast<int>(*width) : 0};
   for (std::size_t i = 4; i < words.size(); ++i) variable.path += words[i];
+  if (variable.path.size() > kLongestName) {
+    tokens_.fail("a signal's path is longer than 16,384 characters");
+  }
   name_bytes_ += variable.path.size() + words[2].size();
   if (name_bytes_ > kMostNameBytes) tokens_.fail("the signals' names are longer than 256 MiB");
   take_range(variable);

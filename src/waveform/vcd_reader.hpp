@@ -67,6 +67,8 @@ class VcdReader {
   char* write_time(char* text, std::uint64_t time) const;
   /// Whether the text ended in the middle of something.
   bool cut() const { return cut_ || tokens_.cut(); }
+  /// Whether it ended in a word, which is then not read: it may be only half there.
+  bool lacks_newline() const { return tokens_.cut(); }
   /// Whether `$dumpoff` came at the current timestamp.
   bool switched_off() const { return switched_off_; }
 
@@ -76,6 +78,8 @@ class VcdReader {
     Watched* watched;
   };
 
+  /// Passes over a title, such as a simulator prints before a dump on standard output.
+  std::string first_command();
   void read_header();
   std::vector<std::string> read_command();
   void declare(const std::vector<std::string>& words, const std::string& prefix);

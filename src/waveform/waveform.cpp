@@ -41,7 +41,8 @@ bool Waveform::next_edge() {
 std::string Waveform::early_end() const {
   if (!switched_off_ && !reader_.cut()) return "";
   return reader_.name() + (switched_off_ ? " has $dumpoff at " : " is cut off at ") +
-         reader_.format_time(reader_.time()) + ", and was read up to there";
+         reader_.format_time(reader_.time()) + ", and was read up to there" +
+         (reader_.lacks_newline() ? "; its last line has no newline" : "");
 }
 
 }  // namespace aesim

@@ -1,6 +1,8 @@
 // OpenSSL plays the core, so these tests also hold the reference modes to it.
 #include "aesim/scoreboard.hpp"
 
+#include <sys/mman.h>
+
 #include "judge/openssl_cipher.hpp"
 #include "reference/plain_modes.hpp"
 #include "support/catch.hpp"
@@ -47,6 +49,18 @@ Scoreboard delivering(const std::vector<int>& order, ScoreboardOptions options =
   std::uint64_t cycle = 10;
   for (const int i : order) board.output(cycle++, ecb(kFipsKey, numbered(i)));
   return board;
+}
+
+TEST_CASE("a GCM message may not pass SP 800-38D's length, even in pieces") {
+  constexpr std::size_t kLongest = (std::size_t{1} << 36) - 32;
+  void* zeros = mmap(nullptr, kLongest, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  REQUIRE(zeros != MAP_FAILED);
+  Scoreboard board = keyed({.mode = Mode::gcm});
+  board.start_message(0, Bytes(12));
+  board.input(1, numbered(1));
+  CHECK_THROWS_WITH(board.input(2, ByteView(static_cast<std::uint8_t*>(zeros), kLongest)),
+                    says("at most 68719476704 bytes"));
+  munmap(zeros, kLongest);
 }
 
 TEST_CASE("scoreboard: OpenSSL passes in every mode, direction and size") {

@@ -156,6 +156,8 @@ def test_a_design_without_the_mode_is_left_out_with_a_reason():
         b'"No.","Info","Length"\n"1","a, b","64"\n"2","","1500"\n"3","c; d","100"\n',
         b"Capture of Monday;\n;\ntime;SIZE\n0,5;64\n1,5;1500\n2;100\n",
         b"no,length\n1,64\n2,1500\n3,100\nTotal,1664\n",
+        b"6.400000000000000000e+01\n1.5E3\n1e2\n",
+        b"info,length\n&lt;a;\tb,64\nc,1500\nd,100\n",
         b"\tbytes\n\t64\nx\t1500\n\t100\n",
     ],
 )
@@ -178,6 +180,10 @@ def test_lengths_as_people_save_them(content, tmp_path):
         ("no,len\n1,64\n2\n", "f:3: column 2 is missing"),
         ("Length\nl500\n64\n", "f:2: 'l500' is not a length"),
         ("size,count\n64,1000\n", "f:2: this looks like a histogram"),
+        ("#N/A\n64\n", "f:1: '#n/a' is not a length"),
+        ("64\n#DIV/0!\n", "f:2: '#div/0!' is not a length"),
+        ("6.45e1\n", "f:1: '6.45e1' is not a length"),
+        ('info,len\n1,64\n"a\nb",64\n', "f:3: column 2 is missing; a quoted cell"),
         ("length\n", "no packet lengths"),
     ],
 )
@@ -188,7 +194,14 @@ def test_a_bad_lengths_file_names_its_line(content, cause, tmp_path):
 
 @pytest.mark.parametrize(
     "arguments",
-    [("--blocks", 0), ("--blocks", -1), ("--stall", 1), ("--stall", "nan"), ("--key-bits", 100)],
+    [
+        ("--blocks", 0),
+        ("--blocks", -1),
+        ("--stall", 1),
+        ("--stall", "nan"),
+        ("--key-bits", 100),
+        ("--packets", "64,128"),
+    ],
 )
 def test_an_option_out_of_range_is_refused(arguments):
     assert arguments[0] in refusal("aesim-bench", *arguments)

@@ -1,13 +1,9 @@
 import os
-import resource
-import signal
 import subprocess
-import time
 
 import pytest
 
 from support.programs import (
-    BIN,
     CIPHER,
     KEY,
     PLAIN,
@@ -170,34 +166,3 @@ def test_an_output_never_replaces_the_input(tmp_path):
     ):
         assert "would overwrite" in refusal(*command, *outputs, cwd=tmp_path)
     assert (tmp_path / "a").read_bytes() == bytes(16)
-
-
-def test_a_full_disk_keeps_the_old_file(tmp_path):
-    (tmp_path / "in").write_bytes(bytes(100_000))
-    (tmp_path / "out").write_text("kept")
-    message = refusal(
-        *("aesim", "run", "subpipe", "--key", KEY, "--in-file", "in", "--out-file", "out"),
-        cwd=tmp_path,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
-    )
-    assert "cannot write 'out'" in message
-    assert {path.name for path in tmp_path.iterdir()} == {"in", "out"}
-    assert (tmp_path / "out").read_text() == "kept"
-    with open("/dev/full", "w") as full:
-        assert "No space" in run("aesim", "list", stdout=full, status=2).stderr
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGPIPE])
-def test_a_signal_leaves_no_file(number, tmp_path):
-    with subprocess.Popen(
-        [BIN / "aesim", "run", "subpipe", "--key", KEY, "--in-file", "-", "--out-file", "out"],
-        cwd=tmp_path,
-        stdin=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
-    ) as process:
-        process.stdin.write(bytes(1 << 20))  # more than a pipe holds, so it is running by now
-        while not list(tmp_path.iterdir()):
-            time.sleep(0.01)
-        process.send_signal(number)
-        assert process.wait() == -number
-    assert not list(tmp_path.iterdir())

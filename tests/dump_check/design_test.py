@@ -112,7 +112,7 @@ def test_a_bad_map_is_refused(tmp_path):
     for text, message in [
         ('[signals]\nin_dat = "in_data"', "map.toml:3: unknown port or register"),
         ('[signals]\nin_data = "in_valid"', "has 1 bit, not 128"),
-        ('[check]\nignore = "out_data"', "unknown register"),
+        ('[check]\nignore = "out_data"', "'out_data' names a port"),
         ('[check]\nin = "in_data"', "does not go with --design"),
         ("[check]\nlatancy = 3", "did you mean 'latency'"),
         ('[[steps]]\nsignal = "tick"\nround = 1\nstep = "SubBytes"', "64 bits, not 128"),
@@ -182,3 +182,14 @@ def test_an_altered_twin_is_reported_for_its_bug_alone(tmp_path):
     assert {"round3.shift", "round3.mix", "out_data"} <= set(report["compared"])
     unmapped = write_map(tmp_path, text.replace('out_data = "m_data"', ""))
     assert "m_data" in refusal("aesim", "check", dump, *unmapped)
+
+
+def test_the_key_size_is_taken_from_the_dump(tmp_path):
+    dump = tmp_path / "own.vcd"
+    for number, design in enumerate([*design_ids(), "cell-std:bus=apb"]):
+        bits = (192, 256)[number % 2]
+        message = ["--key", (KEY * 2)[: bits // 4], "--in", PLAIN, "--vcd", dump]
+        run("aesim", "run", design, *message, *(["--iv", "00"] if design.startswith("gcm") else []))
+        assert f"key={bits}" in result("aesim", "check", dump, "--design", design)["design"]
+    advice = f"give the design as cell-std:key={bits}"
+    assert advice in refusal("aesim", "check", dump, "--design", design + ",key=128")

@@ -62,6 +62,8 @@ TEST_CASE("waveform: expressions") {
   CHECK(samples("data == 5 & gen(0).valid | 0") == "x 1 x ");
   CHECK(samples("data[0] & 0") == "0 0 0 ");
   CHECK(samples("reverse(data, 2)") == "xxxxxxxx 01010000 x1xxxxxx ");
+  CHECK(samples("{!data, !pair[0], data != 5}") == "x1x 010 01x ");
+  CHECK(samples("{data && pair, pair & 1 && 1, 1 || 0 && 0, 0 || data}") == "x01x 1011 1011 ");
   CHECK(samples("pair") == "10 10 10 ");
 }
 
@@ -80,11 +82,16 @@ TEST_CASE("waveform: a bad expression is refused with candidates") {
 TEST_CASE("waveform: a dump that stops early is read up to there") {
   const std::string whole = samples("data");
   for (const char* end : {"b10", "b10 ", "b10 $", "#3", "$comment a\n", "$dumpall\n"}) {
-    CHECK(samples("data", kHeader + kBody + end) ==
-          whole + "dump is cut off at 250 ps, and was read up to there");
+    CHECK(samples("data", kHeader + kBody + end)
+              .starts_with(whole + "dump is cut off at 250 ps, and was read up to there"));
   }
+  CHECK_THAT(samples("data", kHeader + kBody + "0!"), says("its last line has no newline"));
   CHECK_THAT(samples("data", kHeader + kBody + "#30 $dumpoff x! $end #40 $dumpon 0! $end #45 1!\n"),
              says(whole + "dump has $dumpoff at 300 ps"));
+}
+
+TEST_CASE("waveform: a dump may have a title") {
+  CHECK(samples("data", "VCD info: $1 dumpfile opened\n" + kHeader + kBody) == samples("data"));
 }
 
 TEST_CASE("waveform: a bad dump is refused with its line") {
@@ -107,6 +114,8 @@ TEST_CASE("waveform: signal maps") {
       SignalMap::parse("version = 1\n[signals]\na.b = '~c'\n[check]\nlatency = 3\n", "m");
   CHECK(map.signals.at("a.b").text == "~c");
   CHECK(map.check.at("latency").origin == "m:5");
+  CHECK(SignalMap::parse("VERSION = 1\n[Check]\nIn = 'Din'", "m").check.at("in").text == "Din");
+  CHECK_THROWS_WITH(SignalMap::parse("version = 1\nclock = 'a'\nClock = 'b'", "m"), says("twice"));
   CHECK_THROWS_WITH(SignalMap::parse("", "m"), says("version = 1"));
   CHECK_THROWS_WITH(SignalMap::parse("version = 2", "m"), says("m:1: this aesim reads only"));
   CHECK_THROWS_WITH(SignalMap::parse("version = 1\nclok = 'a'", "m"), says("mean 'clock'"));
