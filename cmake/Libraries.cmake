@@ -39,7 +39,7 @@ set(AESIM_SV_DIR ${PROJECT_SOURCE_DIR}/src/sv CACHE INTERNAL "The DPI package, a
 if(AESIM_SYSTEMC)
   find_package(SystemC MODULE REQUIRED)
   aesim_glob(sources src/systemc/*.cpp)
-  aesim_family_files(modules module.cpp)
+  aesim_family_files(modules module*.cpp)
   add_library(aesim_systemc STATIC ${sources} ${modules})
   add_library(aesim::systemc ALIAS aesim_systemc)
   aesim_own(aesim_systemc)

@@ -9,33 +9,37 @@ namespace aesim::gcm {
 
 inline constexpr int kMostRounds = round_count(256);
 
+/// The low 32 bits of a counter block.
+inline std::uint32_t count_of(Block b) { return __builtin_bswap32(b.word(3).packed); }
+
+inline Block with_count(Block b, std::uint32_t count) {
+  b.set_word(3, {__builtin_bswap32(count)});
+  return b;
+}
+
 /// The IV encoder and the paper's registers J_0 and J_1.
+template <int N>
 struct CounterBlocks {
-  Pair blocks;
+  LaneCount<N> lanes;
+  Row<N> blocks{};
 
   void declare(Declarations reg) {
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < lanes; ++lane) {
       reg.add("lane" + std::to_string(lane), 128, blocks.lane[lane], "the lane's next AES input");
     }
   }
 
-  /// The first pair is zero and J0, which AES turns into H and the tag's mask.
-  void clock(const Command& c, const Inputs& in, Block ghash) {
-    const Block latest = blocks.lane[kLanes - 1];
-    if (c.start) {
-      blocks = {{Block{}, with_count(in.start_iv, 1)}};
-    } else if (c.load_j0) {
-      blocks = {{Block{}, ghash}};
-    } else if (c.aes_advance) {
-      const std::uint32_t count = __builtin_bswap32(latest.word(3).packed);
-      blocks = {{with_count(latest, count + 1), with_count(latest, count + 2)}};
+  /// The first row is zeros and J0, which AES turns into H and the tag's mask.
+  void clock(const Command& c, const Inputs<N>& in, Block ghash) {
+    const Block latest = blocks.lane[lanes - 1];
+    if (c.start || c.load_j0) {
+      blocks = {};
+      blocks.lane[lanes - 1] = c.start ? with_count(in.start_iv, 1) : ghash;
+    } else if (c.aes_advance && !c.zero_block) {
+      for (int lane = 0; lane < lanes; ++lane) {
+        blocks.lane[lane] = with_count(latest, count_of(latest) + 1 + lane);
+      }
     }
-  }
-
- private:
-  static Block with_count(Block b, std::uint32_t count) {
-    b.set_word(3, {__builtin_bswap32(count)});
-    return b;
   }
 };
 
@@ -77,29 +81,47 @@ struct AesLane {
         own.sub = sub_bytes(isa, round[r - 1].state);
       }
     }
-    round[0].state = counter ^ keys[0];
+    round[0].state = c.zero_block ? keys[0] : counter ^ keys[0];
   }
 };
 
-/// After an odd number of AAD blocks the text starts in lane 1. AES lane 0 then serves data lane 1,
-/// and AES lane 1 serves data lane 0 of the next word.
+/// Where the text starts in lane k, AES lane 0 serves data lane k, and the last k AES lanes serve
+/// the first k data lanes of the next word.
+template <int N>
 struct Crossing {
-  bool crossed = false;
-  Block held;
+  LaneCount<N> lanes;
+  std::uint8_t crossed = 0;
+  Row<N - 1> held{};
 
   void declare(Declarations reg) {
-    reg.control("crossed", 1, crossed, 0, "the text began in lane 1");
-    reg.add("held", 128, held, "AES lane 1's previous output");
+    if (lanes == 1) return;
+    reg.control("crossed", std::countr_zero(static_cast<unsigned>(lanes)), crossed, 0,
+                "the lane in which the text began");
+    reg.add("held", 128 * (lanes - 1), held, "the previous output of every AES lane but lane 0");
   }
 
-  Pair keystream(const Slots& word, Block aes0, Block aes1) const {
-    return {{crossed ? held : aes0, crossed || word[0].kind != Kind::text ? aes0 : aes1}};
+  Row<N> keystream(const Slots<N>& word, const Row<N>& aes) const {
+    const int k = crossed != 0 ? crossed : first_text(word);
+    Row<N> result;
+    for (int lane = 0; lane < lanes; ++lane) {
+      result.lane[lane] = lane >= k ? aes.lane[lane - k] : held.lane[lanes - 1 - k + lane];
+    }
+    return result;
   }
 
-  void clock(const Command& c, const Slots& word, Block aes1) {
-    if (c.aes_advance) held = aes1;
-    if (c.start) crossed = false;
-    if (c.advance && word[0].kind != Kind::text && word[1].kind == Kind::text) crossed = true;
+  void clock(const Command& c, const Slots<N>& word, const Row<N>& aes) {
+    for (int lane = 1; c.aes_advance && lane < lanes; ++lane) held.lane[lane - 1] = aes.lane[lane];
+    if (c.start) crossed = 0;
+    if (c.advance && word[0].kind != Kind::text && word[lanes - 1].kind == Kind::text) {
+      crossed = static_cast<std::uint8_t>(first_text(word));
+    }
+  }
+
+ private:
+  int first_text(const Slots<N>& word) const {
+    int lane = 0;
+    while (lane < lanes - 1 && word[lane].kind != Kind::text) ++lane;
+    return lane;
   }
 };
 

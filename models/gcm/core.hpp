@@ -1,79 +1,45 @@
-// The AES-GCM core: its units wired for the native engine.
+// The paper's AES-GCM core, with any number of lanes: its units wired for the native engine.
 #pragma once
 
-#include "aesim/catalog.hpp"
-#include "engine/core.hpp"
-#include "gcm/cipher.hpp"
+#include "gcm/common.hpp"
 #include "gcm/controller.hpp"
-#include "gcm/datapath.hpp"
-#include "gcm/ghash.hpp"
 
 namespace aesim::gcm {
 
-struct Core {
-  using Inputs = gcm::Inputs;
-  using Outputs = gcm::Outputs;
+template <int N>
+struct Core : Common<N> {
+  using Common<N>::Common;
+  using Common<N>::shape, Common<N>::lanes, Common<N>::keys, Common<N>::out, Common<N>::multiplier,
+      Common<N>::accumulator, Common<N>::mac;
 
-  Shape shape;
-  Controller control;
-  KeyStore keys;  // shared by the lanes; one round key a cycle keeps ahead of the first pair
-  CounterBlocks counter;
-  std::array<AesLane, kLanes> aes;
-  Crossing crossing;
-  LengthCounters length;
-  LookAhead look_ahead;
-  OutputRegister out;
-  Powers powers;
-  std::array<Multiplier, kLanes> multiplier;
-  Accumulator accumulator;
-  Mac mac;
+  Controller<N> control{lanes};
+  CounterBlocks<N> counter{lanes};
+  Crossing<N> crossing{lanes};
+  LengthCounters<N> length{lanes};
+  LookAhead<N> look_ahead{lanes};
 
-  explicit Core(const DesignInfo& design);
-
-  void declare_ports(Declarations in, Inputs& inputs, Declarations to, Outputs& outputs) const;
   void declare(const Declarations& registers);
   Labels labels() const;
 
-  static Outputs gather(const Command& c, const Delivery& text, const Verdict& verdict) {
-    return {.start_ready = c.start_ready,
-            .in_ready = c.in_ready,
-            .out_valid = text.valid,
-            .tag_valid = verdict.valid,
-            .tag_ok = verdict.ok,
-            .out_keep = std::uint32_t{text.keep[0]} << 16 | text.keep[1],
-            .out_data = text.data,
-            .tag = verdict.tag,
-            .activity = c.activity};
-  }
-
-  Outputs outputs(auto /*isa*/, const Inputs& in) const {
-    return gather(control.command(shape, in, look_ahead.backlog(), out.held), out.held,
+  Outputs<N> outputs(auto /*isa*/, const Inputs<N>& in) const {
+    return gather(lanes, control.command(shape, in, look_ahead.backlog(), out.held), out.held,
                   mac.verdict);
   }
 
   /// Each unit is clocked before those whose registers it reads in place.
-  void clock(auto isa, const Inputs& in) {
+  void clock(auto isa, const Inputs<N>& in) {
     const Backlog backlog = look_ahead.backlog();
     const Command c = control.command(shape, in, backlog, out.held);
-    const Block aes0 = aes[0].output(shape);
-    const Block aes1 = aes[1].output(shape);
-    const Pair keystream = crossing.keystream(look_ahead.stage2, aes0, aes1);
-    const Feed feed = look_ahead.feed();
-    const Pair products{{multiplier[0].product, multiplier[1].product}};
+    const Row<N> encrypted = this->aes_outputs();
+    const Row<N> keystream = crossing.keystream(look_ahead.word(), encrypted);
 
-    control.clock(c, in, backlog, multiplier[0].output());
-    for (int lane = 0; lane < kLanes; ++lane) {
-      aes[lane].clock(isa, shape, c, counter.blocks.lane[lane], keys.keys());
-      multiplier[lane].clock(isa, c,
-                             powers.operands(lane, c, feed, products.lane[lane], products.lane[0]));
-    }
-    keys.clock(isa, c.start, in.start_key);
+    control.clock(c, in, backlog, multiplier[0].multiplying());
+    this->clock_aes(isa, c, counter.blocks, in.start_key);
     counter.clock(c, in, accumulator.sum);
-    mac.clock(c, in, aes1, accumulator.sum);
-    powers.clock(c, aes0, products);
-    accumulator.clock(c, feed, products);
-    crossing.clock(c, look_ahead.stage2, aes1);
-    out.clock(c, in, look_ahead.stage2, keystream);
+    mac.clock(c, encrypted.lane[lanes - 1], in.tag_in, in.tag_bytes, accumulator.sum);
+    this->clock_ghash(isa, c, look_ahead.feed(), encrypted.lane[0]);
+    crossing.clock(c, look_ahead.word(), encrypted);
+    out.clock(c, in, look_ahead.word(), keystream);
     look_ahead.clock(c, in, keystream, length.block());
     length.clock(c, in);
   }

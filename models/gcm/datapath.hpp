@@ -5,13 +5,16 @@
 #include <bit>
 
 #include "engine/field.hpp"
+#include "gcm/ghash.hpp"
 #include "gcm/signals.hpp"
 #include "primitives/byte_mask.hpp"
 #include "primitives/carryless.hpp"
 
 namespace aesim::gcm {
 
+template <int N>
 struct LengthCounters {
+  LaneCount<N> lanes;
   std::uint64_t aad = 0;
   std::uint64_t text = 0;
 
@@ -22,99 +25,124 @@ struct LengthCounters {
 
   Block block() const { return carryless::from_halves(aad, text); }
 
-  void clock(const Command& c, const Inputs& in) {
-    if (c.start || c.load_j0) aad = text = 0;
+  void clock(const Command& c, const Inputs<N>& in) {
+    if (c.clear) aad = text = 0;
     if (!c.accept) return;
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const auto bytes = static_cast<std::uint64_t>(std::popcount(in.keep(lane)));
-      (in.kind(lane) == Kind::aad ? aad : text) += 8 * bytes;
+    for (int lane = 0; lane < lanes; ++lane) {
+      const auto bytes = static_cast<std::uint64_t>(std::popcount(in.keep(lanes, lane)));
+      (in.kind(lanes, lane) == Kind::aad ? aad : text) += 8 * bytes;
     }
   }
 };
 
-/// Three registers a lane, so that GHASH sees the end of a message three cycles ahead. The
-/// keystream, the masks and the length block come in between the second and the third.
-struct LookAhead {
-  Slots stage1, stage2, stage3;  // the third is already masked, and has no `keep`
+inline constexpr const char* kKindHelp = "0 nothing, 1 IV, 2 AAD, 3 text, 4 the length block";
 
-  void declare(const Declarations& unit) {
-    const char* kinds = "0 nothing, 1 IV, 2 AAD, 3 text, 4 the length block";
-    for (int lane = 0; lane < kLanes; ++lane) {
-      int number = 0;
-      for (Slot* slot : {&stage1[lane], &stage2[lane], &stage3[lane]}) {
-        Declarations reg = unit.scope("lane", lane).scope("stage", ++number);
-        reg.control("kind", 3, slot->kind, 0, kinds);
-        reg.add("data", 128, slot->data,
-                number < 3 ? "the block as it was offered" : "the block that GHASH takes next");
-        if (number < 3) reg.add("keep", 16, slot->keep, "a bit for each byte that counts");
+/// What GHASH takes of a slot: the ciphertext, in both directions.
+inline Block hashed(const Slot& slot, bool decrypt, Block keystream, Block lengths) {
+  if (slot.kind == Kind::lengths) return lengths;
+  const bool encrypt = slot.kind == Kind::text && !decrypt;
+  return keep_bytes(encrypt ? slot.data ^ keystream : slot.data, slot.keep);
+}
+
+/// Three registers a lane, so that GHASH sees the end of a message three cycles ahead. The
+/// keystream, the masks and the length block come in before the last.
+template <int N>
+struct LookAhead {
+  LaneCount<N> lanes;
+  std::array<Slots<N>, N == kPaperLanes ? 3 : 4> stage{};  // the last is masked, and has no `keep`
+  std::uint8_t blocks = 0;
+
+  /// From lane 2 on, an exponent depends on how full a fourth word is.
+  bool deep() const { return lanes > 2; }
+  int depth() const { return deep() ? 4 : 3; }
+  /// The word that meets the keystream.
+  const Slots<N>& word() const { return stage[depth() - 2]; }
+
+  void declare(Declarations unit) {
+    if (deep()) unit.control("blocks", 6, blocks, 0, "how many blocks the stages hold");
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (int number = 1; number <= depth(); ++number) {
+        Slot& slot = stage[number - 1][lane];
+        Declarations reg = unit.scope("lane", lane).scope("stage", number);
+        const bool last = number == depth();
+        reg.control("kind", 3, slot.kind, 0, kKindHelp);
+        reg.add("data", 128, slot.data,
+                last ? "the block that GHASH takes next" : "the block as it was offered");
+        if (!last) reg.add("keep", 16, slot.keep, "a bit for each byte that counts");
       }
     }
   }
 
   Backlog backlog() const {
-    return {blocks_in_lane(0) + blocks_in_lane(1) == 0, stage2[1].kind == Kind::text};
+    return {(deep() ? blocks : count_held()) == 0, word()[lanes - 1].kind == Kind::text};
   }
 
-  /// Block i of m is multiplied by H^min(6, m - i + 1), and the blocks in sight tell which that is.
-  Feed feed() const {
-    const bool end_in_sight = stage1[1].kind == Kind::none || stage1[1].kind == Kind::lengths;
-    int left = blocks_in_lane(0) + blocks_in_lane(1) + (end_in_sight ? 0 : 1);
-    Feed result{{{stage3[0].data, stage3[1].data}}};
-    for (int lane = 0; lane < kLanes; ++lane) {
-      if (stage3[lane].kind != Kind::none) result.exponent[lane] = std::min(kPowers, left--);
+  /// The blocks in sight tell how many are left of the message.
+  Feed<N> feed() const {
+    const Kind newest = stage[0][lanes - 1].kind;
+    const bool end_in_sight = newest == Kind::none || newest == Kind::lengths;
+    int left = deep() ? blocks : count_held() + (end_in_sight ? 0 : 1);
+    Feed<N> result;
+    for (int lane = 0; lane < lanes; ++lane) {
+      const Slot& slot = stage[depth() - 1][lane];
+      const bool present = slot.kind != Kind::none;
+      result.blocks.lane[lane] = slot.data;
+      result.finished[lane] = !present;
+      if (present) result.exponent[lane] = exponent_for(lanes, left);
+      if (present || deep()) --left;
     }
     return result;
   }
 
-  void clock(const Command& c, const Inputs& in, const Pair& keystream, Block lengths) {
+  void clock(const Command& c, const Inputs<N>& in, const Row<N>& keystream, Block lengths) {
     if (!c.advance) return;
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const Slot& from = stage2[lane];
-      const bool encrypt = from.kind == Kind::text && !c.decrypt;
-      const Block hashed = encrypt ? from.data ^ keystream.lane[lane] : from.data;
-      stage3[lane].data = from.kind == Kind::lengths ? lengths : keep_bytes(hashed, from.keep);
-      stage3[lane].kind = from.kind;
-      stage2[lane] = stage1[lane];
-      stage1[lane] = {in.in_data.lane[lane], c.accept ? in.keep(lane) : std::uint16_t{0},
-                      entering(c, in, lane)};
+    const int last = depth() - 1;
+    for (int lane = 0; lane < lanes; ++lane) {
+      stage[last][lane].data = hashed(word()[lane], c.decrypt, keystream.lane[lane], lengths);
+      stage[last][lane].kind = word()[lane].kind;
+      for (int n = last - 1; n > 0; --n) stage[n][lane] = stage[n - 1][lane];
+      stage[0][lane] = entering(lanes, lane, c, in);
     }
+    if (deep()) blocks = static_cast<std::uint8_t>(count_held());
   }
 
  private:
-  int blocks_in_lane(int lane) const {
-    return int{stage1[lane].kind != Kind::none} + int{stage2[lane].kind != Kind::none} +
-           int{stage3[lane].kind != Kind::none};
-  }
-
-  /// The length block takes the first free lane.
-  static Kind entering(const Command& c, const Inputs& in, int lane) {
-    if (!c.accept) return c.append_lengths && lane == 0 ? Kind::lengths : Kind::none;
-    if (in.fills(lane)) return in.kind(lane);
-    return lane == 0 || in.fills(lane - 1) ? Kind::lengths : Kind::none;
+  int count_held() const {
+    int count = 0;
+    for (int lane = 0; lane < lanes; ++lane) {
+      count += int{stage[0][lane].kind != Kind::none} + int{stage[1][lane].kind != Kind::none} +
+               int{stage[2][lane].kind != Kind::none};
+      if (deep()) count += int{stage.back()[lane].kind != Kind::none};
+    }
+    return count;
   }
 };
 
-/// Stands beside the third look-ahead register, which holds the ciphertext in both directions.
+/// Stands beside the last look-ahead register, which holds the ciphertext in both directions.
+template <int N>
 struct OutputRegister {
-  Delivery held;
+  LaneCount<N> lanes;
+  Delivery<N> held{};
 
   void declare(Declarations unit) {
     unit.control("valid", 1, held.valid, 0, "the word has text and is not yet delivered");
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < lanes; ++lane) {
       Declarations reg = unit.scope("lane", lane);
       reg.add("data", 128, held.data.lane[lane], "text XOR keystream, masked");
       reg.add("keep", 16, held.keep[lane], "a bit for each byte of text");
     }
   }
 
-  void clock(const Command& c, const Inputs& in, const Slots& word, const Pair& keystream) {
+  void clock(const Command& c, const Inputs<N>& in, const Slots<N>& word, const Row<N>& keystream) {
     if (in.out_ready) held.valid = false;
     if (!c.advance) return;
-    for (int lane = 0; lane < kLanes; ++lane) {
+    int kept = 0;
+    for (int lane = 0; lane < lanes; ++lane) {
       held.keep[lane] = word[lane].kind == Kind::text ? word[lane].keep : 0;
       held.data.lane[lane] = keep_bytes(word[lane].data ^ keystream.lane[lane], held.keep[lane]);
+      kept |= held.keep[lane];
     }
-    held.valid = (held.keep[0] | held.keep[1]) != 0;
+    held.valid = kept != 0;
   }
 };
 
@@ -140,7 +168,7 @@ struct Mac {
     reg.control("ok", 1, verdict.ok, 0, "and it is the one that a decryption expected");
   }
 
-  void clock(const Command& c, const Inputs& in, Block aes1, Block ghash) {
+  void clock(const Command& c, Block new_mask, Block tag_in, std::uint8_t tag_bytes, Block ghash) {
     verdict.valid = c.finish;
     verdict.ok = false;
     if (c.finish) {
@@ -149,10 +177,10 @@ struct Mac {
       verdict.tag = keep_bytes(ghash ^ mask, keep);
       verdict.ok = c.decrypt && allowed && verdict.tag == keep_bytes(expected, keep);
     }
-    if (c.store_mask) mask = aes1;
-    if (c.accept && in.in_last) {
-      expected = in.tag_in;
-      bytes = in.tag_bytes;
+    if (c.store_mask) mask = new_mask;
+    if (c.take_tag) {
+      expected = tag_in;
+      bytes = tag_bytes;
     }
   }
 };

@@ -1,5 +1,7 @@
-// The GHASH module: the powers of H, two pipelined multipliers and the accumulator.
+// The GHASH module: the powers of H, a pipelined multiplier a lane, and the accumulator.
 #pragma once
+
+#include <algorithm>
 
 #include "engine/field.hpp"
 #include "gcm/signals.hpp"
@@ -15,41 +17,57 @@ struct Operands {
   bool operator==(const Operands&) const = default;
 };
 
-/// H to H^6, and the multiplexers in front of the multipliers.
+/// Block i of m is multiplied by H^min(3 lanes, m - i + 1). Only an upset makes `left` less than 1.
+constexpr std::uint8_t exponent_for(int lanes, int left) {
+  return static_cast<std::uint8_t>(left >= 1 && left < power_count(lanes) ? left
+                                                                          : power_count(lanes));
+}
+
+/// H to H^(3 lanes), and the multiplexers in front of the multipliers.
+template <int N>
 struct Powers {
-  std::array<Block, kPowers> stored;
+  LaneCount<N> lanes;
+  std::array<Block, power_count(N)> stored{};
 
   void declare(Declarations reg) {
-    for (int n = 1; n <= kPowers; ++n) {
-      reg.add("h" + std::to_string(n), 128, h(n), "H^" + std::to_string(n));
+    for (int n = 1; n <= power_count(lanes); ++n) {
+      reg.add("h" + std::to_string(n), 128, stored[n - 1], "H^" + std::to_string(n));
     }
   }
 
-  /// A new power is used as it emerges, in the cycle that stores it.
-  Operands operands(int lane, const Command& c, const Feed& feed, Block own, Block lane0) const {
-    if (c.power_step == Command::kNoPower) {
-      const int exponent = feed.exponent[lane];
-      if (exponent == 0) return {};
-      return {feed.blocks.lane[lane] ^ own, h(exponent), true};
-    }
-    if (c.power_step == 0 && lane == 0) return {h(1), h(1)};          // H^2
-    if (c.power_step == 3) return {lane0, lane == 0 ? h(1) : lane0};  // H^3 and H^4
-    if (c.power_step == 6) return {lane0, lane == 0 ? h(2) : lane0};  // H^5 and H^6
-    return {};
+  /// How many powers are stored or emerging at a step.
+  int known(int step) const { return step < 0 ? 0 : std::min(1 << step / 3, power_count(lanes)); }
+
+  Operands operands(int lane, const Command& c, const Feed<N>& feed, const Row<N>& products) const {
+    if (c.power_step != Command::kNoPower) return factors(lane, c.power_step, products);
+    const int exponent = feed.exponent[lane];
+    if (exponent == 0) return {};
+    const Block block = feed.blocks.lane[lane];
+    // Only an upset makes an exponent too large.
+    return {feed.finished[lane] ? block : block ^ products.lane[lane],
+            stored[std::min(exponent, power_count(lanes)) - 1], true};
   }
 
-  void clock(const Command& c, Block aes0, const Pair& products) {
-    if (c.store_h) h(1) = aes0;
-    if (c.power_step == 3) h(2) = products.lane[0];
-    for (int lane = 0; lane < kLanes; ++lane) {
-      if (c.power_step == 6) h(3 + lane) = products.lane[lane];
-      if (c.power_step == 9) h(5 + lane) = products.lane[lane];
-    }
+  void clock(const Command& c, Block h, const Row<N>& products) {
+    if (c.store_h) stored[0] = h;
+    const int step = c.power_step;
+    if (step == Command::kNoPower || step == 0 || step % 3 != 0) return;
+    const int before = known(step - 3);
+    for (int n = before; n < known(step); ++n) stored[n] = products.lane[n - before];
   }
 
  private:
-  Block& h(int n) { return stored[n - 1]; }
-  const Block& h(int n) const { return stored[n - 1]; }
+  /// Every third step starts the next powers, one a lane, each from its two halves. A new power is
+  /// used as it emerges, in the cycle that stores it.
+  Operands factors(int lane, int step, const Row<N>& products) const {
+    const int wanted = known(step) + 1 + lane;
+    if (step % 3 != 0 || wanted > known(step + 3)) return {};
+    const int before = std::max(known(step - 3), 1);
+    const auto power = [&](int n) {
+      return n > before ? products.lane[n - before - 1] : stored[n - 1];
+    };
+    return {power((wanted + 1) / 2), power(wanted / 2)};
+  }
 };
 
 /// A four-level Karatsuba multiplier in three stages.
@@ -66,10 +84,11 @@ struct Multiplier {
     reg.add("product", 128, product, "the reduced product");
   }
 
-  Product output() const { return {product, (valid & 3) != 0}; }
+  /// A block has yet to reach `product`.
+  bool multiplying() const { return (valid & 3) != 0; }
 
   void clock(auto isa, const Command& c, const Operands& operands) {
-    if (!c.advance && c.power_step == Command::kNoPower) return;
+    if (!c.multiply) return;
     product = carryless::reduce(partial2);
     partial2 = carryless::products64(partial1);
     carryless::products16(isa, operands.a, operands.b, partial1);
@@ -78,16 +97,18 @@ struct Multiplier {
 };
 
 /// Adds up the products that emerge with no block to join: the paper's R1 to R6.
+template <int N>
 struct Accumulator {
-  Block sum;
+  LaneCount<N> lanes;
+  Block sum{};
 
   void declare(Declarations reg) { reg.add("sum", 128, sum, "the finished products, added"); }
 
-  void clock(const Command& c, const Feed& feed, const Pair& products) {
-    if (c.start || c.load_j0) sum = {};
-    for (int lane = 0; lane < kLanes; ++lane) {
-      if (c.advance && feed.exponent[lane] == 0) sum = sum ^ products.lane[lane];
+  void clock(const Command& c, const Feed<N>& feed, const Row<N>& products) {
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (c.advance && feed.finished[lane]) sum = sum ^ products.lane[lane];
     }
+    if (c.clear) sum = {};
   }
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "engine/activity.hpp"
@@ -10,9 +11,24 @@
 
 namespace aesim::gcm {
 
-inline constexpr int kLanes = 2;
-/// A product returns to its lane after three cycles, and so meets the sixth block after its own.
-inline constexpr int kPowers = 3 * kLanes;
+/// A template's N is the lanes that it has room for, and is one of these two.
+inline constexpr int kPaperLanes = 2;
+inline constexpr int kMostLanes = 8;
+
+/// The lanes in use. In the paper's core it is a constant, so that its loops unroll.
+template <int N>
+struct LaneCount {
+  int chosen = N;
+  constexpr operator int() const { return N == kPaperLanes ? N : chosen; }
+};
+
+/// A product returns to its lane after three cycles, and so meets the block this many after its
+/// own.
+constexpr int power_count(int lanes) { return 3 * lanes; }
+/// The known powers of H double every three cycles, and this step stores the last of them.
+constexpr int last_power_step(int lanes) {
+  return 3 * (2 + std::countr_zero(static_cast<unsigned>(lanes)));
+}
 
 struct Shape {
   int key_bits = 128;
@@ -23,40 +39,46 @@ struct Shape {
 };
 
 /// A block for each lane.
-struct Pair {
-  static constexpr int kBytes = kLanes * Block::kBytes;
-  std::array<Block, kLanes> lane;
-  bool operator==(const Pair&) const = default;
+template <int N>
+struct Row {
+  static constexpr int kBytes = N * Block::kBytes;
+  std::array<Block, N> lane{};
+  bool operator==(const Row&) const = default;
 };
 
 /// What a lane carries. The three that come from outside are `in_kind` plus one.
 enum class Kind : std::uint8_t { none, iv, aad, text, lengths };
 
+template <int N>
 struct Inputs {
   bool rst, in_valid, in_last, out_ready;
   bool start_valid, start_long_iv, start_decrypt;
-  std::uint8_t in_kind, tag_bytes;
-  std::uint32_t in_keep;
-  Pair in_data;
+  std::uint8_t tag_bytes;
+  std::uint16_t in_kind;
+  std::array<std::uint16_t, N> in_keep;  // a number, so the last lane comes first
+  Row<N> in_data;
   KeyWindow start_key;
   Block start_iv, tag_in;
 
-  std::uint16_t keep(int lane) const {
-    return static_cast<std::uint16_t>(in_keep >> (16 - 16 * lane));
-  }
+  std::uint16_t keep(int lanes, int lane) const { return in_keep[lanes - 1 - lane]; }
   /// Only the last word may end early.
-  bool fills(int lane) const { return !in_last || (lane == 0 ? in_keep : keep(1)) != 0; }
-  Kind kind(int lane) const {
-    const int code = in_kind >> (2 - 2 * lane) & 3;
+  bool fills(int lanes, int lane) const {
+    if (!in_last) return true;
+    while (lane < lanes && keep(lanes, lane) == 0) ++lane;
+    return lane < lanes;
+  }
+  Kind kind(int lanes, int lane) const {
+    const int code = in_kind >> (2 * (lanes - 1 - lane)) & 3;
     return code == 0 ? Kind::iv : code == 1 ? Kind::aad : Kind::text;
   }
   bool operator==(const Inputs&) const = default;
 };
 
+template <int N>
 struct Outputs {
   bool start_ready, in_ready, out_valid, tag_valid, tag_ok;
-  std::uint32_t out_keep;
-  Pair out_data;
+  std::array<std::uint16_t, N> out_keep;  // as in_keep
+  Row<N> out_data;
   Block tag;
   Activity activity;
 };
@@ -68,13 +90,19 @@ struct Command {
   bool start_ready = false;
   bool in_ready = false;
   bool start = false;                  // capture key and IV
-  bool aes_advance = false;            // the counters and both AES lanes move
-  bool store_h = false;                // AES lane 0 shows H
-  bool store_mask = false;             // AES lane 1 shows E(J0)
-  std::uint8_t power_step = kNoPower;  // 0 to 9 while the powers of H are made
-  bool advance = false;                // the look-ahead registers and GHASH move
+  bool load_key = false;               // begin to make the round keys
+  bool aes_advance = false;            // the counters and the AES lanes move,
+  bool zero_block = false;             // but a lone lane takes zero, and its counter waits
+  bool store_h = false;                // the first AES lane shows H
+  bool store_mask = false;             // E(J0) has arrived
+  std::uint8_t power_step = kNoPower;  // from 0 while the powers of H are made
+  bool multiply = false;               // the multipliers move
+  bool clear = false;                  // GHASH starts anew
+  bool advance = false;                // the data and GHASH move
   bool accept = false;                 // and take a word from the port,
-  bool append_lengths = false;         // or the length block that did not fit the last word
+  bool append_lengths = false;         // or the length block that did not fit the last word,
+  bool open = false;                   // or, where messages overlap, a J0
+  bool take_tag = false;               // the tag to check has arrived
   bool load_j0 = false;                // GHASH has finished a long IV,
   bool finish = false;                 // or the message
   bool decrypt = false;
@@ -83,42 +111,59 @@ struct Command {
   bool operator==(const Command&) const = default;
 };
 
-/// One lane of a look-ahead register.
+/// One lane of a register that holds a word.
 struct Slot {
   Block data;
   std::uint16_t keep = 0;
   Kind kind = Kind::none;
   bool operator==(const Slot&) const = default;
 };
-using Slots = std::array<Slot, kLanes>;
+template <int N>
+struct Slots : std::array<Slot, N> {};
 
-/// What the look-ahead registers offer to GHASH.
+/// What enters a lane at an advance. The length block takes the first free lane.
+template <int N>
+Slot entering(int lanes, int lane, const Command& c, const Inputs<N>& in) {
+  const Block data = in.in_data.lane[lane];
+  if (!c.accept) return {data, 0, c.append_lengths && lane == 0 ? Kind::lengths : Kind::none};
+  if (in.fills(lanes, lane)) return {data, in.keep(lanes, lane), in.kind(lanes, lane)};
+  return {data, 0, lane == 0 || in.fills(lanes, lane - 1) ? Kind::lengths : Kind::none};
+}
+
+/// What is offered to GHASH.
+template <int N>
 struct Feed {
-  Pair blocks;
-  std::array<std::uint8_t, kLanes> exponent{};  // of H; 0 for a lane with no block
+  Row<N> blocks;
+  std::array<std::uint8_t, N> exponent{};  // of H; 0 for a lane with no block
+  std::array<bool, N> finished{};          // the product that emerges has no block to join
   bool operator==(const Feed&) const = default;
 };
 
 /// What the controller needs to know of the look-ahead registers.
 struct Backlog {
   bool empty = true;
-  bool uses_keystream = false;  // the words that meet the keystream use up a pair of it
+  bool uses_keystream = false;  // the word that meets the keystream uses up a row of it
   bool operator==(const Backlog&) const = default;
 };
 
 /// The output register.
+template <int N>
 struct Delivery {
-  Pair data;
-  std::array<std::uint16_t, kLanes> keep{};
+  Row<N> data{};
+  std::array<std::uint16_t, N> keep{};
   bool valid = false;
   bool operator==(const Delivery&) const = default;
 };
 
-/// What a multiplier shows.
-struct Product {
-  Block value;
-  bool more = false;  // another block is behind this one
-  bool operator==(const Product&) const = default;
-};
+/// Counts the blocks that the ports move at the coming edge.
+template <int N>
+void count_blocks(int lanes, Command& c, const Inputs<N>& in, const Delivery<N>& out) {
+  for (int lane = 0; lane < lanes; ++lane) {
+    if (c.accept && in.fills(lanes, lane) && in.kind(lanes, lane) != Kind::iv) {
+      ++c.activity.blocks_in;
+    }
+    if (out.valid && in.out_ready && out.keep[lane] != 0) ++c.activity.blocks_out;
+  }
+}
 
 }  // namespace aesim::gcm

@@ -2,8 +2,7 @@
 // the multipliers in place of values, steered by the model's own look-ahead logic.
 #include <fmt/format.h>
 
-#include "gcm/controller.hpp"
-#include "gcm/datapath.hpp"
+#include "gcm/core.hpp"
 #include "report/table.hpp"
 #include "trace/family_view.hpp"
 
@@ -30,26 +29,27 @@ struct Term {
 
 class GhashView final : public trace::FamilyView {
  public:
-  GhashView(const Engine& engine, trace::Window window) : engine_(engine), window_(window) {
+  GhashView(const Engine& engine, trace::Window window)
+      : engine_(engine), window_(window), lanes_{lanes_of(engine.design())} {
     table_.title =
         "The GHASH schedule. X1 is a message's first block and the last X its lengths; '..' is "
         "the product that emerges beside it. A frozen cycle has no row.";
     table_.columns = {{"tick", "tick"}, {"clock", "clock"}};
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < lanes_; ++lane) {
       for (const std::string& key : keys(lane)) table_.columns.push_back({key, key});
     }
   }
 
   void before_edge(Engine& engine) override {
     if (cut_) return;
-    Controller control;
+    Controller<kMostLanes> control{lanes_};
     control.phase = static_cast<Phase>(read("control.phase"));
     if (read("rst") != 0 || (control.phase != Phase::data && !control.flushing())) {
       stages_ = {};
       clock_ = blocks_ = 0;
       return;
     }
-    Inputs in{};
+    Inputs<kMostLanes> in{};
     in.in_valid = read("in_valid") != 0;
     in.out_ready = read("out_ready") != 0;
     if (control.command({}, in, {}, {.valid = read("out.valid") != 0}).advance) {
@@ -68,23 +68,22 @@ class GhashView final : public trace::FamilyView {
 
   std::uint8_t read(std::string_view name) const { return *engine_.field(name).data; }
 
-  LookAhead look_ahead() const {
-    LookAhead ahead;
-    int stage = 0;
-    for (Slots* slots : {&ahead.stage1, &ahead.stage2, &ahead.stage3}) {
-      ++stage;
-      for (int lane = 0; lane < kLanes; ++lane) {
-        (*slots)[lane].kind =
+  LookAhead<kMostLanes> look_ahead() const {
+    LookAhead<kMostLanes> ahead{lanes_};
+    if (ahead.deep()) ahead.blocks = read("look_ahead.blocks");
+    for (int stage = 1; stage <= ahead.depth(); ++stage) {
+      for (int lane = 0; lane < lanes_; ++lane) {
+        ahead.stage[stage - 1][lane].kind =
             static_cast<Kind>(read(fmt::format("look_ahead.lane{}.stage{}.kind", lane, stage)));
       }
     }
     return ahead;
   }
 
-  void advance(trace::Tick tick, const Feed& feed) {
+  void advance(trace::Tick tick, const Feed<kMostLanes>& feed) {
     if (blocks_ == 0 && feed.exponent[0] == 0) return;
     Value::Object row{{"tick", tick}, {"clock", ++clock_}};
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < lanes_; ++lane) {
       auto& [first, second, product] = stages_[lane];
       const int exponent = feed.exponent[lane];
       const Term entering =
@@ -108,7 +107,8 @@ class GhashView final : public trace::FamilyView {
 
   const Engine& engine_;
   trace::Window window_;
-  std::array<std::array<Term, 3>, kLanes> stages_;
+  LaneCount<kMostLanes> lanes_;
+  std::array<std::array<Term, 3>, kMostLanes> stages_;
   std::uint64_t clock_ = 0, blocks_ = 0;
   Table table_;
   bool cut_ = false;
@@ -117,6 +117,7 @@ class GhashView final : public trace::FamilyView {
 }  // namespace
 
 std::unique_ptr<trace::FamilyView> make_view(const Engine& engine, trace::Window window) {
+  if (overlaps(engine.design())) return nullptr;
   return std::make_unique<GhashView>(engine, window);
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
+#include <deque>
 
 namespace aesim {
 namespace {
@@ -51,7 +51,8 @@ struct Ports {
 };
 
 /// A word is held back until more bytes follow or the message ends, as only then is `in_last`
-/// known.
+/// known. The next message starts as soon as the core takes it, so several may be in flight. Their
+/// text and tags must leave in order.
 class GcmDriver final : public Driver {
  public:
   GcmDriver(Testbench& bench, Sink& sink)
@@ -63,7 +64,7 @@ class GcmDriver final : public Driver {
 
   void begin(const Message& message) override {
     check_fits(bench_.engine().design(), message);
-    if (current_ && !current_->ended) throw Error("a gcm message began inside another");
+    if (is_open()) throw Error("a gcm message began inside another");
     const bool long_iv = message.iv.size() != kShortIvBytes;
     while (bench_.gap()) cycle(Cause::starved);
     std::ranges::copy(message.key, ports_.start_key.begin());
@@ -72,13 +73,12 @@ class GcmDriver final : public Driver {
     ports_.start_decrypt = message.decrypt ? 1 : 0;
     const std::uint64_t offered = bench_.now() + 1;
     offer(ports_.start_valid, ports_.start_ready);
-    if (current_) fail("ended a message without its tag");
     bench_.message_accepted();
 
-    current_ = InFlight{.decrypt = message.decrypt, .tag_size = message.tag_size()};
-    if (message.decrypt) current_->tag = message.tag;
-    current_->outcome.offered = offered;
-    current_->outcome.accepted = bench_.now();
+    InFlight& started = flying_.emplace_back(InFlight{message.decrypt, message.tag_size()});
+    if (message.decrypt) started.tag = message.tag;
+    started.outcome.offered = offered;
+    started.outcome.accepted = bench_.now();
     if (long_iv) {
       append(Kind::iv, message.iv);
       send_word(true);
@@ -96,16 +96,16 @@ class GcmDriver final : public Driver {
   }
 
   void end() override {
-    const InFlight& message = open_message();
+    InFlight& message = open_message();
     put(ports_.tag_in, message.tag);
     ports_.tag_bytes = static_cast<std::uint8_t>(message.tag_size);
     send_word(true);
-    current_->ended = true;
+    message.ended = true;
   }
 
   void drain() override {
-    if (current_ && !current_->ended) throw Error("a gcm message must end before it can drain");
-    while (current_) cycle(Cause::fill_drain);
+    if (is_open()) throw Error("a gcm message must end before it can drain");
+    while (!flying_.empty()) cycle(Cause::fill_drain);
   }
 
  private:
@@ -129,9 +129,11 @@ class GcmDriver final : public Driver {
     throw ProtocolError(bench_.engine().design().name + " " + what);
   }
 
+  bool is_open() const { return !flying_.empty() && !flying_.back().ended; }
+
   InFlight& open_message() {
-    if (!current_ || current_->ended) throw Error("no gcm message has begun");
-    return *current_;
+    if (!is_open()) throw Error("no gcm message has begun");
+    return flying_.back();
   }
 
   /// Whatever the core must ignore is junk, so that a core that looks at it is found out.
@@ -144,9 +146,9 @@ class GcmDriver final : public Driver {
     while (!bytes.empty()) {
       if (filled_ == word_.size()) send_word(false);
       // A burst hides when each word arrived, and its mask. Only a message's first and last output
-      // words can be partial.
+      // words can be partial, and once its first has left, so have all earlier messages.
       if (filled_ == 0 && bytes.size() > word_.size() && kind == Kind::text &&
-          current_->outcome.first_output != 0 && bench_.may_burst()) {
+          flying_.back().outcome.first_output != 0 && bench_.may_burst()) {
         const std::size_t words = std::min(kBurstBytes, bytes.size() - 1) / word_.size();
         bytes = bytes.subspan(burst(bytes.first(words * word_.size())));
         continue;
@@ -182,7 +184,7 @@ class GcmDriver final : public Driver {
     }
     describe_word(last);
     offer(ports_.in_valid, ports_.in_ready);
-    current_->awaited += text_bytes;
+    flying_.back().awaited += text_bytes;
     std::ranges::fill(lanes_, Lane{});
     filled_ = 0;
   }
@@ -192,11 +194,12 @@ class GcmDriver final : public Driver {
     describe_word(false);
     std::ranges::fill(lanes_, Lane{});
     // Room for all that is owed and one word more, so that an invented word is noticed.
-    output_.resize((current_->awaited + words.size()) / word_.size() * word_.size() + word_.size());
+    std::uint64_t& awaited = flying_.back().awaited;
+    output_.resize((awaited + words.size()) / word_.size() * word_.size() + word_.size());
     bench_.engine().meter().source_cause = Cause::starved;
     const Moved moved = bench_.engine().burst(words, output_);
     if (moved.in == 0) fail("is stuck: it accepts no word");
-    current_->awaited += moved.in;
+    awaited += moved.in;
     bench_.progress();
     output_.resize(moved.out);
     deliver();
@@ -230,23 +233,27 @@ class GcmDriver final : public Driver {
 
   void deliver() {
     if (output_.empty()) return;
-    if (!current_ || current_->awaited < output_.size())
+    if (flying_.size() > 1 && flying_.front().awaited == 0) fail("ended a message without its tag");
+    if (flying_.empty() || flying_.front().awaited < output_.size()) {
       fail("delivered text that it was not given");
-    current_->awaited -= output_.size();
-    if (current_->outcome.first_output == 0) current_->outcome.first_output = bench_.now() - 1;
+    }
+    InFlight& oldest = flying_.front();
+    oldest.awaited -= output_.size();
+    if (oldest.outcome.first_output == 0) oldest.outcome.first_output = bench_.now() - 1;
     bench_.progress();
     sink_.data(output_);
   }
 
   void receive_tag() {
-    if (!current_ || !current_->ended) fail("gave a tag before a message had ended");
-    if (current_->awaited != 0) fail("gave a tag before all of the text");
-    Outcome outcome = std::move(current_->outcome);
-    const ByteView tag = ports_.tag.first(current_->tag_size);
+    if (flying_.empty() || !flying_.front().ended) fail("gave a tag before a message had ended");
+    InFlight& oldest = flying_.front();
+    if (oldest.awaited != 0) fail("gave a tag before all of the text");
+    Outcome outcome = std::move(oldest.outcome);
+    const ByteView tag = ports_.tag.first(oldest.tag_size);
     outcome.tag.assign(tag.begin(), tag.end());
-    outcome.tag_ok = !current_->decrypt || ports_.tag_ok != 0;
+    outcome.tag_ok = !oldest.decrypt || ports_.tag_ok != 0;
     outcome.finished = bench_.now() - 1;
-    current_.reset();
+    flying_.pop_front();
     bench_.message_delivered();
     bench_.progress();
     sink_.done(outcome);
@@ -256,8 +263,8 @@ class GcmDriver final : public Driver {
   Sink& sink_;
   Ports ports_;
   Random junk_;
-  std::optional<InFlight> current_;
-  Bytes word_;  // being put together
+  std::deque<InFlight> flying_;  // the oldest first
+  Bytes word_;                   // being put together
   std::vector<Lane> lanes_;
   std::size_t filled_ = 0;  // where in word_ the next byte goes
   Bytes output_;

@@ -46,14 +46,14 @@ struct CoreState {
 
 /// The six ports that every streaming design has.
 template <class Inputs, class Outputs>
-void declare_stream_ports(Declarations in, Inputs& inputs, Declarations out, Outputs& outputs) {
-  constexpr int kWidth = 8 * sizeof inputs.in_data;
+void declare_stream_ports(Declarations in, Inputs& inputs, Declarations out, Outputs& outputs,
+                          int width = 8 * sizeof(Inputs::in_data)) {
   in.add("in_valid", 1, inputs.in_valid, "a word is offered");
-  in.add("in_data", kWidth, inputs.in_data, "the offered word");
+  in.add("in_data", width, inputs.in_data, "the offered word");
   in.add("out_ready", 1, inputs.out_ready, "the output word may be delivered");
   out.add("in_ready", 1, outputs.in_ready, "an offered word is accepted at this edge");
   out.add("out_valid", 1, outputs.out_valid, "a word is on out_data");
-  out.add("out_data", kWidth, outputs.out_data, "the output word");
+  out.add("out_data", width, outputs.out_data, "the output word");
 }
 
 }  // namespace aesim

@@ -50,7 +50,7 @@ struct Holding {
   Step step = Step::input;
   /// For a block: 0 if it is the latest whose first word was accepted, 1 for the one before, and
   /// so on; -1 if it is read from the port before it is accepted. Its number is
-  /// Counters::blocks_in - 1 - age.
+  /// Counters::blocks_in - 1 - age. A keystream block has its text's if they move together, or -1.
   int age = 0;
   /// Which column of the state a 32-bit register holds.
   int column = kWhole;

@@ -80,7 +80,7 @@ class Native final : public Engine {
         if (!last && before.activity.cycle_end) {
           if (before.out_valid) moved.out += copy_word(&out[moved.out], &before.out_data);
           if (before.in_ready) {
-            moved.in += sizeof inputs.in_data;
+            moved.in += word_bytes();
             idle = 0;
           }
           last = moved.in == in.size() || moved.out == out.size();
@@ -93,10 +93,18 @@ class Native final : public Engine {
     }
   }
 
-  static std::size_t copy_word(void* to, const void* from) {
-    constexpr std::size_t kSize = sizeof(Core::Inputs::in_data);
-    std::memcpy(to, from, kSize);
-    return kSize;
+  /// A core that may use only a part of `in_data` has a word_bytes() of its own.
+  std::size_t word_bytes() const {
+    if constexpr (requires { state_.core.word_bytes(); }) {
+      return state_.core.word_bytes();
+    } else {
+      return sizeof(Core::Inputs::in_data);
+    }
+  }
+
+  std::size_t copy_word(void* to, const void* from) const {
+    std::memcpy(to, from, word_bytes());
+    return word_bytes();
   }
 
   CoreState<Core> state_;

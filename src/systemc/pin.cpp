@@ -138,7 +138,7 @@ std::unique_ptr<Pin> make_of_width(const Field& field) {
 
 std::unique_ptr<Pin> make_pin(const Field& field) {
   // SystemC's types take their width at compile time.
-  return make_of_width<1, 2, 4, 5, 8, 16, 32, 64, 96, 128, 192, 256>(field);
+  return make_of_width<1, 2, 4, 5, 8, 16, 32, 64, 96, 128, 192, 256, 512, 1024>(field);
 }
 
 }  // namespace aesim

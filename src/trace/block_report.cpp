@@ -99,7 +99,7 @@ void Journey::frame(const Frame& frame) {
     if (place.block == block_) {
       if (!own_) own_ = {frame.message, place.text_index};
       visit(path_, frame.tick, place);
-    } else if (place.subject == Subject::keystream) {
+    } else if (place.subject == Subject::keystream && place.block == Place::kNoBlock) {
       if (own_ && *own_ != std::pair(frame.message, place.text_index)) continue;
       visit(keystreams_[place.text_index], frame.tick, place);
     } else if (place.block != Place::kNoBlock && place.block < block_) {
@@ -125,17 +125,18 @@ void Journey::visit(Path& path, Tick tick, const Place& place) const {
 
 Table Journey::table() const {
   const auto own = own_ ? keystreams_.find(own_->second) : keystreams_.end();
-  const bool has_keystream = own != keystreams_.end() && !own->second.stops.empty();
   std::vector<Stop> stops;
-  std::ranges::merge(has_keystream ? own->second.stops : std::vector<Stop>(), path_.stops,
-                     std::back_inserter(stops), {}, &Stop::tick, &Stop::tick);
+  std::ranges::merge(own != keystreams_.end() ? own->second.stops : std::vector<Stop>(),
+                     path_.stops, std::back_inserter(stops), {}, &Stop::tick, &Stop::tick);
 
   Table table{{{"tick", "tick"}, {"register", "register"}, {"round", "round"}, {"step", "step"}}};
   table.title = fmt::format("The journey of block {}", block_);
   bool has_columns = false;
+  bool has_keystream = false;
   for (const Stop& stop : stops) {
     const Place& place = stop.place;
     has_columns |= place.column != Holding::kWhole;
+    has_keystream |= place.subject == Subject::keystream;
     const bool in_cipher = place.step != Step::input && place.step < Step::look_ahead;
     table.rows.push_back(
         {{"tick", stop.tick},

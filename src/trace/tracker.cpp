@@ -25,27 +25,33 @@ bool is_shared(const Holding& label) {
 
 }  // namespace
 
-Tick unhindered_ticks(const DesignInfo& design) {
+Unhindered unhindered_ticks(const DesignInfo& design) {
   struct Lone : Listener {
     void block(const BlockRecord& block) override {
-      ticks = block.last - block.offered;
-      for (const Delay& delay : block.delays) ticks -= delay.at_input ? delay.ticks() : 0;
+      Tick& own = block.aad ? ticks.aad : ticks.text;
+      own = block.last - block.offered;
+      for (const Delay& delay : block.delays) own -= delay.at_input ? delay.ticks() : 0;
     }
-    Tick ticks = 0;
+    Unhindered ticks;
   } lone;
   const auto engine = make_native(design);
-  Tracker tracker(*engine, 0, nullptr, {&lone});
+  Tracker tracker(*engine, {}, nullptr, {&lone});
   Testbench bench(*engine, {}, {&tracker});
   Sink nowhere;
   const auto driver = make_driver(bench, nowhere);
   const Mode mode = design.modes.front();
-  driver->send({mode, false, Bytes(design.key_bits / 8), Bytes(mode == Mode::gcm ? 12 : 0)},
-               Bytes(kBlockBytes));
+  Message message{mode, false, Bytes(design.key_bits / 8), Bytes(mode == Mode::gcm ? 12 : 0)};
+  driver->send(message, Bytes(kBlockBytes));
   driver->drain();
+  if (mode == Mode::gcm) {
+    message.aad.resize(kBlockBytes);
+    driver->send(message, {});
+    driver->drain();
+  }
   return lone.ticks;
 }
 
-Tracker::Tracker(Engine& engine, Tick unhindered, const Twin* twin,
+Tracker::Tracker(Engine& engine, Unhindered unhindered, const Twin* twin,
                  std::vector<Listener*> listeners)
     : engine_(engine),
       ports_(engine),
@@ -103,7 +109,7 @@ void Tracker::watch_input(const Transfers& seen, std::uint64_t accepted) {
     const Tick offered = before_.ticks + 1;
     waiting_ = Waiting{{.number = static_cast<std::int64_t>(before_.blocks_in),
                         .offered = offered,
-                        .due = offered + unhindered_}};
+                        .due = offered + unhindered_.text}};
   }
   if (!waiting_) return;
   if (accepted == 0) {
@@ -131,19 +137,21 @@ void Tracker::read_labels() {
     Place place{fields_.at(label.reg), label.round,   label.step,
                 label.column,          label.subject, label.text_index};
     place.faulty = twin_ != nullptr && twin_->differs(*place.field) && !is_shared(label);
-    if (label.subject == Subject::block) {
+    if (label.subject == Subject::block ||
+        (label.subject == Subject::keystream && label.age >= 0)) {
       place.block = std::max(newest - label.age, Place::kNoBlock);
     }
     frame_.places.push_back(place);
     InFlight* block = find(place.block);
     if (block == nullptr) continue;
     block->position = digest(block->position, place);
-    block->unstarted |= label.step == Step::input;
+    block->unstarted |= label.step == Step::input && label.subject == Subject::block;
     block->hashed |= label.step == Step::ghash;
     block->record.faulty |= place.faulty;
     if (label.step == Step::look_ahead && block->record.accepted == frame_.tick) {
       block->record.text_index = label.text_index;
       block->record.aad = label.text_index == Holding::kNone;
+      if (block->record.aad) block->record.due = block->record.offered + unhindered_.aad;
     }
   }
 }
@@ -198,7 +206,9 @@ std::string Tracker::waited_for(const BlockRecord& block, Cause cause, const Tra
       return ports_.has_messages() ? "the last message to leave" : first + " to leave";
     case Cause::key_setup:
       if (seen.start_in) return "its key and IV to be loaded";
-      if (ports_.has_messages()) return "H, J0 and E(J0) to be made";
+      if (ports_.has_messages()) {
+        return leaving != nullptr ? "earlier messages to leave AES" : "H, J0 and E(J0) to be made";
+      }
       if (seen.key_in) return "a key to be loaded";
       if (seen.iv_in) return "an IV to be loaded";
       if (block.accepted) return "its key";

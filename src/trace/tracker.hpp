@@ -12,14 +12,19 @@ namespace aesim::trace {
 class Twin;
 
 /// The ticks from offer to delivery of a block that never waits, measured on a lone block.
-Tick unhindered_ticks(const DesignInfo& design);
+struct Unhindered {
+  Tick text = 0;
+  Tick aad = 0;
+};
+Unhindered unhindered_ticks(const DesignInfo& design);
 
 /// Follows every block by the ports, labels and counters alone, so a replayed waveform gives the
 /// same trace as the driver that made it. It keeps only the blocks that are in flight.
 class Tracker final : public TickObserver {
  public:
   /// `twin` may be null; if not, it must observe each edge first.
-  Tracker(Engine& engine, Tick unhindered, const Twin* twin, std::vector<Listener*> listeners);
+  Tracker(Engine& engine, Unhindered unhindered, const Twin* twin,
+          std::vector<Listener*> listeners);
 
   void after_edge(Engine& engine) override;
   /// Reports the blocks that the run left unfinished.
@@ -55,7 +60,7 @@ class Tracker final : public TickObserver {
 
   Engine& engine_;
   PortWatch ports_;
-  Tick unhindered_;
+  Unhindered unhindered_;
   const Twin* twin_;
   std::vector<Listener*> listeners_;
   std::unordered_map<std::string, const Field*> fields_;

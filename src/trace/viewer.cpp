@@ -80,8 +80,12 @@ void Viewer::put_places(const Frame& frame) {
   for (const Place& place : frame.places) {
     put(place.field - engine_.fields().data());
     put(place.round << 4 | static_cast<int>(place.step));
-    put((place.column + 1) << 4 | static_cast<int>(place.subject) << 1 | int{place.faulty});
-    put(1 + (place.subject == Subject::block ? place.block : place.text_index));
+    // The page has one subject more, for a keystream that travels with a known block.
+    const bool beside = place.subject == Subject::keystream && place.block != Place::kNoBlock;
+    const int subject =
+        beside ? static_cast<int>(Subject::lengths) + 1 : static_cast<int>(place.subject);
+    put((place.column + 1) << 4 | subject << 1 | int{place.faulty});
+    put(1 + (place.subject == Subject::block || beside ? place.block : place.text_index));
   }
 }
 

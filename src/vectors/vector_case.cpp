@@ -33,20 +33,7 @@ std::string text_difference(ByteView got, ByteView expected) {
                      to_hex(expected.subspan(at, size)));
 }
 
-std::optional<std::string> run_record(Engine& engine, const VectorCase& vector) {
-  Testbench bench(engine);
-  Collector result;
-  const auto driver = make_driver(bench, result);
-  try {
-    if (vector.monte_carlo) {
-      run_monte_carlo(*driver, result, vector);
-    } else {
-      driver->send(vector.message, vector.input);
-      driver->drain();
-    }
-  } catch (const ProtocolError& error) {
-    return error.what();
-  }
+std::optional<std::string> judge(const VectorCase& vector, Collector& result) {
   if (vector.must_fail) {
     if (result.outcome.tag_ok) return "the tag was accepted, but must be refused";
     return std::nullopt;
@@ -61,7 +48,22 @@ std::optional<std::string> run_record(Engine& engine, const VectorCase& vector) 
   return std::nullopt;
 }
 
-}  // namespace
+std::optional<std::string> run_record(Engine& engine, const VectorCase& vector) {
+  Testbench bench(engine);
+  Collector result;
+  const auto driver = make_driver(bench, result);
+  try {
+    if (vector.monte_carlo) {
+      run_monte_carlo(*driver, result, vector);
+    } else {
+      driver->send(vector.message, vector.input);
+      driver->drain();
+    }
+  } catch (const ProtocolError& error) {
+    return error.what();
+  }
+  return judge(vector, result);
+}
 
 std::optional<std::string> run_case(Engine& engine, const VectorCase& vector) {
   std::optional<std::string> wrong = run_record(engine, vector);
@@ -70,6 +72,49 @@ std::optional<std::string> run_case(Engine& engine, const VectorCase& vector) {
     if (wrong) wrong = fmt::format("record {}: {}", i + 1, *wrong);
   }
   return wrong;
+}
+
+/// Sends GCM cases back to back, from the first that has no verdict, so that a core that overlaps
+/// messages does. A protocol error fails the oldest case in flight, and ends the run.
+void run_messages(Engine& engine, std::span<const VectorCase* const> cases, Verdicts& verdicts) {
+  struct Judge : Collector {
+    std::span<const VectorCase* const> cases;
+    Verdicts* verdicts = nullptr;
+
+    void done(const Outcome& latest) override {
+      outcome = latest;
+      verdicts->push_back(judge(*cases[verdicts->size()], *this));
+      text.clear();
+    }
+  } sink;
+  sink.cases = cases;
+  sink.verdicts = &verdicts;
+  Testbench bench(engine);
+  const auto driver = make_driver(bench, sink);
+  try {
+    for (const VectorCase* vector : cases.subspan(verdicts.size())) {
+      if (vector->message.mode != Mode::gcm) break;
+      driver->send(vector->message, vector->input);
+    }
+    driver->drain();
+  } catch (const ProtocolError& error) {
+    verdicts.emplace_back(error.what());
+  }
+}
+
+}  // namespace
+
+Verdicts run_cases(Engine& engine, std::span<const VectorCase* const> cases) {
+  Verdicts verdicts;
+  while (verdicts.size() < cases.size()) {
+    const VectorCase& next = *cases[verdicts.size()];
+    if (next.message.mode == Mode::gcm) {
+      run_messages(engine, cases, verdicts);
+    } else {
+      verdicts.push_back(run_case(engine, next));
+    }
+  }
+  return verdicts;
 }
 
 void check_case(const VectorCase& vector) {

@@ -37,8 +37,11 @@ class NotVectors : public Error {
   using Error::Error;
 };
 
-/// Runs the case through the ports. Returns what was wrong, or nothing.
-std::optional<std::string> run_case(Engine& engine, const VectorCase& vector);
+/// For each case, what was wrong, or nothing.
+using Verdicts = std::vector<std::optional<std::string>>;
+
+/// Runs the cases through the ports: GCM's back to back, and each other one after a reset.
+Verdicts run_cases(Engine& engine, std::span<const VectorCase* const> cases);
 
 /// Throws Error unless the sizes of the case's values fit its mode and each other.
 void check_case(const VectorCase& vector);

@@ -90,8 +90,10 @@ void run_tasks(std::vector<Task>& tasks, EngineKind kind, std::size_t jobs,
     for (std::size_t i = next++; i < tasks.size(); i = next++) {
       // A new instance for each task, so that no result depends on which thread ran what before.
       const auto engine = make_engine(kind, *tasks[i].design);
-      for (const VectorCase* vector : tasks[i].cases) {
-        if (auto wrong = run_case(*engine, *vector)) tasks[i].failures.push_back({vector, *wrong});
+      const Verdicts verdicts = run_cases(*engine, tasks[i].cases);
+      for (std::size_t n = 0; n < verdicts.size(); ++n) {
+        if (const auto& wrong = verdicts[n])
+          tasks[i].failures.push_back({tasks[i].cases[n], *wrong});
       }
       if (reports) show(i, tasks.size());
     }

@@ -255,6 +255,10 @@ TEST_CASE("gcm's labelled registers hold what their labels say") {
                         .iv = random.bytes(12),
                         .aad = random.bytes(aad_blocks * kBlockBytes)};
   const Bytes text = random.bytes(10 * kBlockBytes);
+  const DesignInfo info = describe(design);
+  const bool overlap = info.option("overlap") == "on";
+  const std::size_t depth = std::stoi(info.option("lanes")) > 2 ? 4 : 3;
+  const std::string to_ghash = overlap ? "feed." : "stage" + std::to_string(depth) + ".data";
   Bytes offered = message.aad;
   offered.insert(offered.end(), text.begin(), text.end());
   const Bytes ciphertext = run(design, message, text).text;
@@ -262,7 +266,7 @@ TEST_CASE("gcm's labelled registers hold what their labels say") {
     return to_hex(all.subspan(i * kBlockBytes, kBlockBytes));
   };
   std::map<int, std::vector<plain::RoundValues>> cipher;  // by counter; 0 for H
-  for (int count = 0; count < 120; ++count) {
+  for (int count = 0; count < 250; ++count) {
     plain::State input{};
     if (count != 0) std::ranges::copy(message.iv, input.begin());
     input[15] = static_cast<std::uint8_t>(count);
@@ -279,13 +283,17 @@ TEST_CASE("gcm's labelled registers hold what their labels say") {
       if (held.subject == Subject::block) {
         const std::size_t block = engine.counters().blocks_in - 1 - held.age;
         visited[block].insert(held.reg);
-        if (held.text_index != (block < aad_blocks ? -1 : static_cast<int>(block - aad_blocks))) {
+        const int index = block < aad_blocks ? -1 : static_cast<int>(block - aad_blocks);
+        const bool early =
+            held.step == Step::look_ahead && held.reg.find(to_ghash) == held.reg.npos;
+        if (held.text_index != index && (early || !overlap)) {
           wrong = held.reg + "'s text index";
         } else if (held.step != Step::ghash) {
-          const bool early = held.step == Step::look_ahead && !held.reg.ends_with("stage3.data");
-          expected = early || block < aad_blocks ? block_of(offered, block)
-                                                 : block_of(ciphertext, held.text_index);
+          expected = early || index < 0 ? block_of(offered, block) : block_of(ciphertext, index);
         }
+      } else if (held.reg == "crossing.held" && observed.size() > 2 * kBlockBytes) {
+        const std::string own = to_hex(cipher.at(held.text_index + 2).back().end);
+        if (observed.find(own) == observed.npos) wrong = held.reg;
       } else if (held.step == Step::sub_bytes || held.step == Step::add_round_key) {
         const int count = held.subject == Subject::hash_key ? 0 : held.text_index + 2;
         const plain::RoundValues& values = cipher.at(count).at(held.round);
@@ -302,7 +310,9 @@ TEST_CASE("gcm's labelled registers hold what their labels say") {
   CHECK(wrong.empty());
   CHECK(counters_seen.size() >= 12);
   for (std::size_t block = 0; block < aad_blocks + 10; ++block) {
-    CHECK(visited[block].size() == (block < aad_blocks ? 6 : 7));
+    // With overlap: 22 or 32 stages beside AES, the feed, a multiplier, and 5 more for text.
+    const std::size_t stages = !overlap ? depth + 3 : info.id == "gcm-fpga" ? 26 : 36;
+    CHECK(visited[block].size() == stages + (block < aad_blocks ? 0 : overlap ? 5 : 1));
   }
 }
 

@@ -24,6 +24,8 @@ OTHER_OPTIONS = [
     "subpipe:key=192,cuts=shift,input_reg=off",
     "gcm-fpga:key=192",
     "gcm-fpga:key=256",
+    "gcm-fpga:overlap=on",
+    "gcm-fpga:lanes=4,overlap=on",
 ]
 LONG_RUN = 45_000
 
@@ -129,14 +131,21 @@ FAULTS = {
     "gcm-stage": (
         "gcm-fpga",
         (
-            "gcm/aesim_gcm_ghash.sv",
-            "valid0, p0);",
-            "valid0, early); wire [127:0] early;"
-            + late(128, "early", "moves")
-            + "assign p0 = late;",
+            "gcm/aesim_gcm_common.svh",
+            "in_multipliers[3*l+:3], products[128*l+:128]);",
+            "in_multipliers[3*l+:3], early``name); wire [127:0] early``name; if (1) begin "
+            + late(128, "early``name", "multiply")
+            + "assign products[128*l+:128] = late; end",
         ),
         "after tick 27",
         {"ghash.powers.h2", "ghash.lane0.partial1", "ghash.lane1.partial1"},
+    ),
+    # The block and its length block enter at edge 12, so they reach the feed at edge 34.
+    "gcm-overlap-chain": (
+        "gcm-fpga:overlap=on",
+        ("gcm/aesim_gcm_feed.sv", "present && left <= 6'(POWERS)", "present && left <= 1"),
+        "after tick 34",
+        {"feed.lane0.closes"},
     ),
 }
 

@@ -53,6 +53,12 @@ def test_a_twin_passes_verilator_icarus_and_yosys(family, top, key, tmp_path):
     pass_all_tools(family, top, "KEY_BITS", key, tmp_path)
 
 
+@pytest.mark.full
+@pytest.mark.parametrize(("top", "lanes"), [("aesim_gcm_fpga", 4), ("aesim_gcm_fpga_overlap", 1)])
+def test_other_lane_counts_pass_verilator_icarus_and_yosys(top, lanes, tmp_path):
+    pass_all_tools("gcm", top, "LANES", lanes, tmp_path)
+
+
 def test_a_subpipe_round_stands_alone(tmp_path):
     pass_all_tools("subpipe", "aesim_subpipe_round", "ROUND", 3, tmp_path)
 

@@ -100,7 +100,7 @@ def test_a_fault_is_marked(page):
     assert len(page.texts("#journey .faulty")) == 5
 
 
-@pytest.mark.parametrize("design", design_ids())
+@pytest.mark.parametrize("design", [*design_ids(), "gcm-fpga:overlap=on"])
 def test_the_pages_journey_is_that_of_follow(page, design):
     found = page.open(design, "--blocks", 3, "--stall", 0.3, "--follow", 1)
     page.press(Keys.DOWN, Keys.DOWN)

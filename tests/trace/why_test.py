@@ -6,6 +6,7 @@ from support.programs import KEY, PLAIN, design_ids, refusal, result, run
 from support.vcd import read_vcd, value_at
 
 DESIGNS = [*design_ids(), "cell-std:bus=apb", "cell-fast:bus=apb,key=256", "subpipe:key=192"]
+DESIGNS += ["gcm-fpga:lanes=4", "gcm-fpga:overlap=on", "gcm-asic:lanes=1,overlap=on"]
 
 
 def blocks(design, *options):

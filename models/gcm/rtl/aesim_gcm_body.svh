@@ -1,44 +1,39 @@
-// The body of both GCM cores. A module would add a level to every register's name.
-  localparam int NR = aesim_pkg::rounds(KEY_BITS);
-  localparam int S = 1 + (COMPOSITE ? 3 : 2) * NR;  // AES stages
+// The body of the paper's GCM cores. A module would add a level to every register's name.
+`include "aesim_gcm_common.svh"
+
   localparam logic [2:0]
     IDLE = 0, FILL = 1, POWERS = 2, DATA = 3, LENGTHS = 4, DRAIN = 5, FINISH = 6, REFILL = 7;
+  localparam bit LONE = LANES == 1;  // zero goes through AES a cycle before J0
+  localparam bit DEEP = LANES > 2;   // there is a fourth look-ahead stage
 
-  // Between the units. A 0 or 1 at the end of a name is the lane.
-  wire [127:0] aes0, aes1, hashed0, hashed1, hash;
-  wire [2:0]   held0, held1;
-  wire         tail1, text0, text1, present0, present1, multiplying;
+  // From the look-ahead registers.
+  wire [LANES-1:0] has_text, present;
+  wire [5:0]       in_sight;  // blocks
 
   // ---- Control ----
 
   wire [2:0] now;
-  wire       room        = !out_valid || out_ready;
-  wire       filling     = now == FILL || now == REFILL;
-  wire       start       = start_ready && start_valid;
-  wire       accept      = in_ready && in_valid;
-  wire       advance     = accept || (now == LENGTHS || now == DRAIN) && room;
-  wire       aes_advance = filling || advance && text1;
-  wire       fills0      = !in_last || in_keep != 0;
-  wire       fills1      = !in_last || in_keep[15:0] != 0;
-  wire [2:0] kind_in0    = aesim_gcm_pkg::kind_of(in_kind[3:2]);
-  wire [2:0] kind_in1    = aesim_gcm_pkg::kind_of(in_kind[1:0]);
-  wire [2:0] blocks      = held0 + held1;
-  wire       store_mask, load_j0, done;
+  wire       room    = !out_valid || out_ready;
+  wire       filling = now == FILL || now == REFILL;
+  wire       start   = start_ready && start_valid;
+  wire       zero_block, load_j0;
 
   if (1) begin : control
     logic [2:0] phase = IDLE;
     logic [5:0] count = '0;
     logic       long_iv = 0, decrypt = 0;
     logic [2:0] next;
+    wire        last_product = in_sight == 0 && in_multipliers[1:0] == 0;
+    wire        last_step = steps[DOUBLINGS];
 
     always_comb
       case (phase)
         IDLE:    next = start ? FILL : phase;
         FILL:    next = store_mask ? POWERS : phase;
-        POWERS:  next = count == 9 ? DATA : phase;
-        DATA:    next = !(accept && in_last) ? phase : fills1 ? LENGTHS : DRAIN;
+        POWERS:  next = last_step ? DATA : phase;
+        DATA:    next = !take_tag ? phase : full_word ? LENGTHS : DRAIN;
         LENGTHS: next = advance ? DRAIN : phase;
-        DRAIN:   next = advance && blocks == 0 && !multiplying ? FINISH : phase;
+        DRAIN:   next = advance && last_product ? FINISH : phase;
         FINISH:  next = long_iv ? REFILL : IDLE;
         default: next = store_mask ? DATA : phase;
       endcase
@@ -57,122 +52,133 @@
       end
   end
 
-  assign now         = control.phase;
-  assign start_ready = now == IDLE;
-  assign in_ready    = now == DATA && room;
-  assign store_mask  = filling && control.count == 6'(S);
-  assign load_j0     = now == FINISH && control.long_iv;
-  assign done        = now == FINISH && !control.long_iv;
+  assign now            = control.phase;
+  assign start_ready    = now == IDLE;
+  assign in_ready       = now == DATA && room;
+  assign accept         = in_ready && in_valid;
+  assign append_lengths = now == LENGTHS;
+  assign advance        = accept || (now == LENGTHS || now == DRAIN) && room;
+  assign load_key       = start;
+  assign aes_advance    = filling || advance && has_text[LANES-1];
+  assign zero_block     = LONE && filling && control.count == 0;
+  assign store_h        = now == FILL && control.count == 6'(S);
+  assign store_mask     = filling && control.count == 6'(LONE ? S + 1 : S);
+  assign making_powers  = now == POWERS;
+  assign multiply       = advance || making_powers;
+  assign take_tag       = accept && in_last;
+  assign load_j0        = now == FINISH && control.long_iv;
+  assign done           = now == FINISH && !control.long_iv;
+  assign clear          = start || load_j0;
+  assign check_tag      = control.decrypt;
+  for (genvar k = 0; k <= DOUBLINGS; k++) begin : step
+    assign steps[k] = making_powers && control.count == 6'(3 * k);
+  end
+
+  assign new_key      = start_key;
+  assign new_mask     = aes_out[W-1-:128];
+  assign new_expected = tag_in;
+  assign new_bytes    = tag_bytes;
 
   // ---- The keystream ----
 
-  wire [15*128-1:0] round_keys;
-  wire              unused_expanding, unused_ready;
-  aesim_key_store #(KEY_BITS, COMPOSITE) keys (
-    clk, rst, start, start_key, unused_expanding, unused_ready, round_keys);
+  wire [W-1:0] counters, keystream;
+  assign aes_in = zero_block ? '0 : counters;
 
-  if (1) begin : counter
-    logic [127:0] lane0 = '0, lane1 = '0;
-    always_ff @(posedge clk)
-      if (start || load_j0) begin
-        lane0 <= '0;
-        lane1 <= start ? {start_iv, 32'd1} : hash;
-      end else if (aes_advance) begin
-        lane0 <= aesim_gcm_pkg::inc32(lane1, 1);
-        lane1 <= aesim_gcm_pkg::inc32(lane1, 2);
-      end
+`define AESIM_UNIT counter
+`define AESIM_SHARED
+`define AESIM_LANE(name, l) \
+  logic [127:0] name = '0; \
+  always_ff @(posedge clk) \
+    if (clear) name <= l != LANES - 1 ? 128'd0 : start ? {start_iv, 32'd1} : hash; \
+    else if (aes_advance && !zero_block) name <= aesim_gcm_pkg::inc32(counters[W-1-:128], l + 1); \
+  assign counters[128*l+:128] = name;
+`include "aesim_gcm_lanes.svh"
+
+  // The first lane that is set, or else the last.
+  localparam int BITS = LONE ? 1 : $clog2(LANES);
+  function automatic logic [BITS-1:0] first_of(input logic [LANES-1:0] set);
+    first_of = '1;
+    for (int i = LANES - 1; i >= 0; i--) if (set[i]) first_of = BITS'(i);
+  endfunction
+
+  if (LONE) begin : straight
+    assign keystream = aes_out;
   end
 
-  if (1) begin : aes
-    aesim_gcm_cipher #(NR, COMPOSITE) lane0 (clk, aes_advance, counter.lane0, round_keys, aes0);
-    aesim_gcm_cipher #(NR, COMPOSITE) lane1 (clk, aes_advance, counter.lane1, round_keys, aes1);
-  end
+  if (!LONE) begin : crossing
+    logic [BITS-1:0] crossed = '0;
+    logic [W-129:0]  held = '0;  // lane 1 on top
+    wire  [W-129:0]  later_lanes, earlier;
+    wire  [BITS-1:0] first_text = first_of(has_text);
 
-  if (1) begin : crossing
-    logic         crossed = 0;
-    logic [127:0] held = '0;
-    always_ff @(posedge clk) begin
-      if (rst || start) crossed <= 0;
-      else if (advance && text1 && !text0) crossed <= 1;
-      if (aes_advance) held <= aes1;
+    for (genvar l = 1; l < LANES; l++) begin : hold
+      assign later_lanes[128*(LANES-1-l)+:128] = aes_out[128*l+:128];
+      assign earlier[128*(l-1)+:128] = held[128*(LANES-1-l)+:128];
     end
-  end
+    always_ff @(posedge clk) begin
+      if (rst || start) crossed <= '0;
+      else if (advance && has_text[LANES-1] && !has_text[0]) crossed <= first_text;
+      if (aes_advance) held <= later_lanes;
+    end
 
-  wire [127:0] keystream0 = crossing.crossed ? crossing.held : aes0;
-  wire [127:0] keystream1 = crossing.crossed || !text0 ? aes0 : aes1;
+    wire [2*W-129:0] in_order = {aes_out, earlier};
+    wire [BITS-1:0]  skipped = ~(crossed != 0 ? crossed : first_text);
+    assign keystream = in_order[{1'b0, skipped, 7'd0}+:W];
+  end
 
   // ---- The data ----
 
+  wire [LANES-1:0]    offers_aad;
+  wire [16*LANES-1:0] port_keeps;
+  for (genvar l = 0; l < LANES; l++) begin : offer
+    assign offers_aad[l] = port_kinds[3*l+:3] == aesim_gcm_pkg::AAD;
+    assign port_keeps[16*l+:16] = in_keep[16*(LANES-1-l)+:16];
+  end
+
   if (1) begin : length
     logic [63:0] aad = '0, text = '0;
-    wire  [63:0] bits0 = aesim_gcm_pkg::bits_kept(in_keep[31:16]);
-    wire  [63:0] bits1 = aesim_gcm_pkg::bits_kept(in_keep[15:0]);
-    wire         aad0 = kind_in0 == aesim_gcm_pkg::AAD;
-    wire         aad1 = kind_in1 == aesim_gcm_pkg::AAD;
     always_ff @(posedge clk)
-      if (start || load_j0) begin
+      if (clear) begin
         aad  <= '0;
         text <= '0;
       end else if (accept) begin
-        aad  <= aad + ((aad0 ? bits0 : 64'd0) + (aad1 ? bits1 : 64'd0));
-        text <= text + ((aad0 ? 64'd0 : bits0) + (aad1 ? 64'd0 : bits1));
+        aad  <= aad + {53'd0, bytes_kept(port_keeps, offers_aad), 3'd0};
+        text <= text + {53'd0, bytes_kept(port_keeps, ~offers_aad), 3'd0};
       end
   end
 
-  // The length block takes the first lane that the message leaves free.
-  wire [2:0] enters0 = accept && fills0 ? kind_in0
-                     : accept || now == LENGTHS ? aesim_gcm_pkg::LENGTHS : aesim_gcm_pkg::NONE;
-  wire [2:0] enters1 = accept && fills1 ? kind_in1
-                     : accept && fills0 ? aesim_gcm_pkg::LENGTHS : aesim_gcm_pkg::NONE;
-  wire [31:0]  enters_keep = accept ? in_keep : 32'd0;
-  wire [127:0] lengths = {length.aad, length.text};
-  wire [127:0] result0, result1;
-  wire [15:0]  result_keep0, result_keep1;
-  wire         unused_tail0;
+  function automatic logic [5:0] total(input logic [3*LANES-1:0] counts);
+    total = 0;
+    for (int i = 0; i < LANES; i++) total = total + {3'd0, counts[3*i+:3]};
+  endfunction
 
-  if (1) begin : look_ahead
-    aesim_gcm_look_ahead lane0 (
-      .clk, .rst, .advance, .decrypt(control.decrypt), .lengths, .keystream(keystream0),
-      .in_kind(enters0), .in_data(in_data[255:128]), .in_keep(enters_keep[31:16]),
-      .blocks(held0), .tail(unused_tail0), .has_text(text0), .present(present0), .hashed(hashed0),
-      .result(result0), .result_keep(result_keep0));
-    aesim_gcm_look_ahead lane1 (
-      .clk, .rst, .advance, .decrypt(control.decrypt), .lengths, .keystream(keystream1),
-      .in_kind(enters1), .in_data(in_data[127:0]), .in_keep(enters_keep[15:0]),
-      .blocks(held1), .tail(tail1), .has_text(text1), .present(present1), .hashed(hashed1),
-      .result(result1), .result_keep(result_keep1));
+  wire [127:0]       length_block = {length.aad, length.text};
+  wire [3*LANES-1:0] counted;
+  /* verilator lint_off UNUSEDSIGNAL */
+  wire [LANES-1:0]   tails;
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  // Four stages are too many to count in the cycle that multiplies, so they are counted before.
+`define AESIM_UNIT look_ahead
+`define AESIM_SHARED \
+  logic [5:0] blocks = '0; \
+  always_ff @(posedge clk) \
+    if (rst) blocks <= '0; \
+    else if (DEEP && advance) blocks <= total(counted); \
+  assign in_sight = DEEP ? blocks : total(counted);
+`define AESIM_LANE(name, l) \
+  aesim_gcm_look_ahead #(DEEP) name ( \
+    .clk, .rst, .advance, .decrypt(check_tag), .lengths(length_block), \
+    .keystream(keystream[128*l+:128]), .in_kind(enters_kinds[3*l+:3]), \
+    .in_data(enters_data[128*l+:128]), .in_keep(enters_keeps[16*l+:16]), \
+    .counted(counted[3*l+:3]), .tail(tails[l]), .has_text(has_text[l]), .present(present[l]), \
+    .hashed(hash_blocks[128*l+:128]), .result(results[128*l+:128]), \
+    .result_keep(result_keeps[16*l+:16]));
+`include "aesim_gcm_lanes.svh"
+
+  wire [5:0] left = in_sight + 6'(!DEEP && tails[LANES-1]);
+  for (genvar l = 0; l < LANES; l++) begin : power
+    wire [5:0] own = left - (DEEP || present[0] ? 6'(l) : 6'd0);
+    assign exponents[5*l+:5] = present[l] ? aesim_gcm_pkg::exponent_for(own, 6'(3 * LANES)) : 5'd0;
   end
-
-  if (1) begin : out
-    logic valid = 0;
-    always_ff @(posedge clk)
-      if (rst) valid <= 0;
-      else if (advance) valid <= result_keep0 != 0 || result_keep1 != 0;
-      else if (out_ready) valid <= 0;
-
-    if (1) begin : lane0
-      logic [127:0] data = '0;
-      logic [15:0]  keep = '0;
-      always_ff @(posedge clk) if (advance) {data, keep} <= {result0, result_keep0};
-    end
-    if (1) begin : lane1
-      logic [127:0] data = '0;
-      logic [15:0]  keep = '0;
-      always_ff @(posedge clk) if (advance) {data, keep} <= {result1, result_keep1};
-    end
-  end
-
-  assign out_valid = out.valid;
-  assign out_data  = {out.lane0.data, out.lane1.data};
-  assign out_keep  = {out.lane0.keep, out.lane1.keep};
-
-  // ---- The tag ----
-
-  aesim_gcm_ghash #(KARATSUBA_DEPTH) ghash (
-    .clk, .rst, .advance, .clear(start || load_j0), .store_h(store_mask && now == FILL), .h(aes0),
-    .making_powers(now == POWERS), .count(control.count), .left(blocks + 3'(tail1)),
-    .present0, .present1, .block0(hashed0), .block1(hashed1), .multiplying, .hash);
-
-  aesim_gcm_mac mac (
-    .clk, .rst, .store_mask, .encrypted_j0(aes1), .take_tag(accept && in_last), .tag_in,
-    .tag_bytes, .done, .decrypt(control.decrypt), .hash, .tag, .valid(tag_valid), .ok(tag_ok));
+  assign finished = ~present;

@@ -14,11 +14,14 @@ package aesim_gcm_pkg;
     for (int i = 0; i < 16; i++) masked[8*i+:8] = x[8*i+:8] & {8{keep[i]}};
   endfunction
 
-  function automatic logic [63:0] bits_kept(input logic [15:0] keep);
-    logic [4:0] count;
-    count = 0;
-    for (int i = 0; i < 16; i++) count = count + {4'd0, keep[i]};
-    bits_kept = {56'd0, count, 3'd0};
+  function automatic logic [4:0] ones(input logic [15:0] keep);
+    ones = 0;
+    for (int i = 0; i < 16; i++) ones = ones + {4'd0, keep[i]};
+  endfunction
+
+  // Block i of m is multiplied by H^min(powers, m - i + 1).
+  function automatic logic [4:0] exponent_for(input logic [5:0] left, input logic [5:0] powers);
+    exponent_for = left != 0 && left < powers ? left[4:0] : powers[4:0];
   endfunction
 
   function automatic logic [127:0] inc32(input logic [127:0] j, input logic [31:0] amount);

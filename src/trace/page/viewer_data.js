@@ -1,6 +1,6 @@
 // Reads what viewer.cpp wrote into the page.
 
-const SUBJECTS = ["block", "keystream", "hash key", "tag mask", "lengths"];
+const SUBJECTS = ["block", "keystream", "hash key", "tag mask", "lengths", "keystream of block"];
 
 class Cursor {
   constructor(bytes, at) {
@@ -78,7 +78,7 @@ class Trace {
 
   /** A mark is a fault flag, a round and a step, so that the greatest is the one to draw. */
   mark(tick, place) {
-    const block = place.subject === "block" && !place.field.port && this.block(place.owner);
+    const block = place.subject.endsWith("block") && !place.field.port && this.block(place.owner);
     if (!block || tick < block.from || tick > block.to) return;
     const mark = (place.faulty << 8) | (place.round << 4) | place.stepNumber;
     block.marks[tick - block.from] = Math.max(block.marks[tick - block.from], mark);
@@ -129,7 +129,7 @@ class Trace {
   }
 
   isOf(block, place, frame) {
-    if (place.subject === "block") return place.owner === block.block;
+    if (place.subject.endsWith("block")) return place.owner === block.block;
     const own = frame.message === block.message && place.owner === block.text_index;
     return place.subject === "keystream" && own;
   }

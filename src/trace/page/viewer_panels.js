@@ -103,7 +103,7 @@ class BlockPanel {
     this.stops = this.trace.journey(block);
     for (const stop of this.stops) {
       const { tick, place, value } = stop;
-      const step = (place.subject === "keystream" ? "keystream, " : "") + stepName(place);
+      const step = (place.subject.startsWith("keystream") ? "keystream, " : "") + stepName(place);
       stop.row = tableRow([tick, place.field.name, step, value], () => this.go(tick, place.field));
       stop.row.lastChild.classList.toggle("faulty", place.faulty === 1);
     }
