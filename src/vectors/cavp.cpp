@@ -68,6 +68,7 @@ class Reader {
   VectorFile read() {
     while (const auto line = lines_.next()) take(*line);
     end_record();
+    if (!begun_ && joined_) lines_.fail("the last header has no record; is the file cut short?");
     if (!begun_ && stray_line_ != 0) {
       throw NotVectors(fmt::format("{}:{}: this is not a CAVP file: it has no COUNT or KEY record",
                                    file_.path, stray_line_));
@@ -86,8 +87,12 @@ class Reader {
 
  private:
   void take(std::string_view line) {
-    if (line.empty()) return;
+    // A spreadsheet ends each line with the separators of its empty cells.
+    line = line.substr(0, line.find_last_not_of(";, \t") + 1);
+    if (line.empty() || (begun_ && line.front() == '(')) return;  // .fax files give "(Reason: ...)"
     if (line.front() == '#') {
+      const std::string comment = lower(trim(line.substr(1, 200)));
+      if (begun_ && (comment.starts_with("cavs") || comment.starts_with("aesvs"))) begin_again();
       if (!begun_) header_ += std::string(line.substr(0, 200)) + "\n";
       header_.resize(std::min<std::size_t>(header_.size(), 10000));
     } else if (line.front() == '[') {
@@ -98,9 +103,19 @@ class Reader {
       if (stray_line_ == 0) stray_line_ = lines_.number();
     } else if (record_ && lower(line).starts_with("fail")) {
       record_->fail = true;
-    } else if (line.front() != '(' && kind_.foreign.empty()) {  // .fax files give "(Reason: ...)"
+    } else if (kind_.foreign.empty()) {
       lines_.fail("expected NAME = VALUE, not " + quote(line));
     }
+  }
+
+  /// Files that were joined into one each have their own header, and so their own mode.
+  void begin_again() {
+    end_record();
+    begun_ = false;
+    joined_ = true;
+    header_.clear();
+    decrypt_.reset();
+    lengths_.clear();
   }
 
   void take_section(std::string_view line) {
@@ -227,7 +242,8 @@ class Reader {
   std::optional<Mode> fallback_;
   std::string header_;
   Kind kind_;
-  bool begun_ = false;  // a record has been seen
+  bool begun_ = false;  // a record has been seen since the header
+  bool joined_ = false;
   std::optional<bool> decrypt_;
   std::map<std::string, std::uint64_t> lengths_;
   std::optional<Record> record_;

@@ -15,7 +15,7 @@ TEXT, TAG = "0388dace60b6a392f328c2b971b2fe78", "ab6e47d42cec13bdf53a67b21257bdd
 START = f"Key = {'00' * 16}\nIV = {'00' * 12}\n"
 GCM = (
     "# GCM\n[Keylen = 128]\n[IVlen = 96]\n[PTlen = 128]\n[AADlen = 0]\n[Taglen = 128]\n\n"
-    f"Count = 0\n{START}CT = {TEXT}\nAAD = \nTag = {TAG[:-1]}e\nFAIL\n  (Reason: tag changed)\n\n"
+    f"Count = 0\n{START}CT = {TEXT}\nAAD = \nTag = {TAG[:-1]}e\nFAIL\n  (Reason: tag = changed)\n\n"
     f"Count = 1\n{START}CT = {TEXT}\nAAD = \nTag = {TAG}\nPT = {'00' * 16}\n\n"
     f"Count = 2\nKey = {'00' * 16}\nPT = {'00' * 16}\nAAD = \nIV = {'00' * 12}\n"
     f"CT = {TEXT}\nTag = {TAG}\n"
@@ -99,6 +99,7 @@ def test_zero_cases_never_pass(saved, tmp_path):
         lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("\n", "  \n\n\t").replace(" = ", "="),
         lambda text: "My vectors\n" + text.rstrip(),
+        lambda text: text.replace("\n", ";;\n"),
         str.lower,
         str.upper,
     ],
@@ -146,6 +147,14 @@ def test_the_mode_comes_from_the_comment_then_the_name_then_the_flag(saved):
     for header, name in (("# data for OFB\n", "CBC.rsp"), ("", "CFB8MMT.rsp"), ("", "XTSGen.rsp")):
         done = run("aesim", "verify", saved(header + body, name), "--mode", "cbc", status=1)
         assert "1 cases skipped: no design has" in done.stderr
+
+
+@pytest.mark.sanitize
+def test_files_joined_into_one_keep_their_own_modes(saved):
+    parts = ["# CAVS 11.1\n" + text for text in (ECB, ECB.replace("ECB", "OFB"), GCM)]
+    report = result("aesim", "verify", saved("".join(parts)))
+    assert (report["failed"], report["cases"], report["cases_run"]) == (0, 7, 5)
+    assert "cut short" in refusal("aesim", "verify", saved(parts[0] + "# CAVS 11.1\n"))
 
 
 def acvp(algorithm, group, *tests):

@@ -127,7 +127,7 @@ Texts cavp_seeds() {
       "# AESVS MCT test data for CBC\n[DECRYPT]\n" + start + "IV" + block + texts +
           " Intermediate COUNT = 1\n",
       "A title\n# CTR\nKEY" + block + "IV" + block + "PT = 01\nCT = 02",
-      "# OFB\n" + start + "IV" + block + texts,
+      "# OFB\n" + start + "IV" + block + texts + "# CAVS\n# ECB\n" + start + texts,
       "# ECB\n[ENCRYPT]\n" + start + "PLAINTEXT" + block,
       gcm + "Key" + block + "IV = 01\nPT = \nAAD" + block + "CT = \nTag = 01020304\n",
       gcm + "Key" + block + "IV = 01\nCT = \nAAD" + block + "Tag = 01020304\nFAIL\n (Reason)\n"};
