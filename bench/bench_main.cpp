@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/console.hpp"
+#include "cli/synthesis_options.hpp"
 #include "cli/traffic_options.hpp"
 #include "io/output_file.hpp"
 #include "report/bench_report.hpp"
@@ -27,6 +28,8 @@ class Bench final : public Command {
                      "does it keep up with a MACsec port? --packets then gives the frame sizes");
     arguments.flag("--papers", papers_,
                    "each published figure beside ours; a named design stands in for the paper's");
+    arguments.flag("--synthesise", synthesise_, "with --papers: areas and clocks from Yosys too");
+    synthesis_.declare(arguments);
     arguments.text("--report", "F.html", report_, "also write one page with all tables and plots");
     arguments.engine(engine_);
     arguments.format(format_, true);
@@ -38,6 +41,8 @@ class Bench final : public Command {
   }
 
   int run(const Arguments& arguments) override {
+    if (synthesise_ && !papers_) throw Error("--synthesise needs --papers");
+    if (arguments.given("--jobs") && !synthesise_) throw Error("--jobs needs --synthesise");
     if (papers_) return compare_papers();
     traffic_ = options_.traffic(mode_);
     const bool line_rate = arguments.given("--line-rate");
@@ -70,10 +75,16 @@ class Bench final : public Command {
   int compare_papers() const {
     std::vector<DesignInfo> stand_ins;
     std::ranges::transform(names_, std::back_inserter(stand_ins), describe);
-    const std::vector<Figure> figures = paper_figures(engine_, stand_ins);
+    std::optional<Yosys> yosys;
+    if (synthesise_) yosys = synthesis_.yosys();
+    const std::vector<Figure> figures = paper_figures(engine_, stand_ins, yosys);
     if (figures.empty()) throw Error("no paper has a figure for " + join(names_, ", "));
     print(papers_table(figures, format_).render(format_));
-    const auto differing = std::ranges::count(figures, Figure::Status::differs, &Figure::status);
+    const auto differing = std::ranges::count_if(figures, [](const Figure& figure) {
+      // Another tool's estimate is expected to differ.
+      return figure.status() == Figure::Status::differs &&
+             figure.source != Figure::Source::synthesised;
+    });
     if (differing != 0)
       say(fmt::format("aesim-bench: {} figures differ from their paper", differing));
     return differing == 0 ? kAllWell : kCheckFailed;
@@ -90,42 +101,21 @@ class Bench final : public Command {
   }
 
   std::string traffic_in_words() const {
-    std::string words = options_.packets().empty()
-                            ? fmt::format("a stream of {} blocks", with_commas(traffic_.blocks))
-                            : fmt::format("packets ({})", options_.packets());
-    if (traffic_.decrypt) words += ", decrypted";
-    if (traffic_.aad_bytes != 0)
-      words += fmt::format(", {} bytes of AAD in GCM", traffic_.aad_bytes);
-    if (traffic_.rekey_every != 0)
-      words += fmt::format(", a new key every {}", traffic_.rekey_every);
-    if (traffic_.stall != 0) words += fmt::format(", a chance of {:g} of stalls", traffic_.stall);
     return fmt::format("Simulated by aesim on the {} engine, and checked by OpenSSL. Traffic: {}.",
-                       to_string(engine_), words);
+                       to_string(engine_), traffic_.in_words());
   }
 
   void choose_designs(bool for_macsec) {
-    if (names_.empty()) names_ = options_.fixes_key_size() ? design_ids() : paper_designs();
-    std::vector<std::string> left_out;
-    for (const std::string& name : names_) {
-      DesignInfo design = options_.design(name);
-      if (clock_mhz_ != 0) {
-        design.clock_mhz = clock_mhz_;
-        design.device = "none: --clock-mhz";
-      }
-      // A block core decrypts a MACsec frame by CTR, which it always has.
-      const bool decrypt = traffic_.decrypt && !(for_macsec && report_.empty());
-      if (const auto reason = why_unsupported(design, traffic_.mode_on(design), decrypt)) {
-        left_out.push_back(design.name + " " + *reason);
-      } else {
-        designs_.push_back(design);
-      }
+    if (names_.empty()) names_ = options_.key_bits() ? design_ids() : paper_designs();
+    Traffic needed = traffic_;
+    // A block core decrypts a MACsec frame by CTR, which it always has.
+    if (for_macsec && report_.empty()) needed.decrypt = false;
+    designs_ = options_.designs_for(names_, needed);
+    if (clock_mhz_ == 0) return;
+    for (DesignInfo& design : designs_) {
+      design.clock_mhz = clock_mhz_;
+      design.device = "none: --clock-mhz";
     }
-    const auto has_aad = [&](const DesignInfo& d) { return traffic_.mode_on(d) == Mode::gcm; };
-    if (traffic_.aad_bytes != 0 && !designs_.empty() && std::ranges::none_of(designs_, has_aad)) {
-      throw Error("--aad-bytes is only for gcm, which none of these designs has");
-    }
-    if (designs_.empty()) throw Error(join(left_out, "; "));
-    for (const std::string& line : left_out) say("left out: " + line);
   }
 
   template <class Work>
@@ -170,7 +160,8 @@ class Bench final : public Command {
   ModeOptions mode_;
   TrafficOptions options_{Traffic{}.blocks};
   double clock_mhz_ = 0, line_gbps_ = 100;
-  bool sweep_ = false, papers_ = false;
+  bool sweep_ = false, papers_ = false, synthesise_ = false;
+  SynthesisOptions synthesis_;
   std::string report_;
   EngineKind engine_ = EngineKind::systemc;
   Format format_ = Format::table;

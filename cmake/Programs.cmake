@@ -21,7 +21,7 @@ aesim_list_families(families_with_figures ${figures})
 aesim_list_families(views ${views})
 aesim_glob(cold src/papers/*.cpp src/cli/*.cpp src/report/*.cpp src/vectors/acvp.cpp
   src/waveform/signal_map.cpp src/trace/block_report.cpp src/trace/diagram.cpp src/trace/gtkwave.cpp
-  src/rtl/twin_source.cpp)
+  src/rtl/twin_source.cpp src/synthesis/*.cpp src/explore/*.cpp)
 list(FILTER cold EXCLUDE REGEX "/main\\.cpp$")
 add_library(aesim_presentation OBJECT ${cold} ${figures} ${views})
 target_compile_options(aesim_presentation PRIVATE $<$<CONFIG:Release>:-Og>)

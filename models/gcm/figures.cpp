@@ -1,4 +1,5 @@
 // What Lin and Chuang report for their own core.
+#include "explore/parts.hpp"
 #include "papers/figure.hpp"
 
 namespace aesim::gcm {
@@ -18,6 +19,12 @@ void figures(Lab& lab) {
   const double karatsuba = lab.given("LUTs in a four-level Karatsuba multiplier", "4033");
   const double schoolbook = lab.given("LUTs in a schoolbook multiplier", "8179");
   lab.derived("LUTs that Karatsuba saves, %", "50.7", percent_less(karatsuba, schoolbook));
+  if (const Yosys* yosys = lab.yosys()) {
+    const auto ours = yosys->estimate({gcm_multiplier(4), gcm_multiplier(0)});
+    lab.synthesised("LUTs in a four-level Karatsuba multiplier", ours[0].luts);
+    lab.synthesised("LUTs in a schoolbook multiplier", ours[1].luts);
+    lab.synthesised("LUTs that Karatsuba saves, %", percent_less(ours[0].luts, ours[1].luts));
+  }
 
   lab.design("gcm-asic");
   const double mbps = lab.peak_mbps("gcm-asic");
@@ -30,6 +37,13 @@ void figures(Lab& lab) {
   constexpr double kReference21 = 69.57;  // the other 0.18 um core of Table VI
   lab.derived("efficiency, times that of its reference 21", "2.08",
               mbps / kilogates / kReference21);
+  lab.quoted("gates that the composite field saves, up to %", "25");
+  if (const Yosys* yosys = lab.yosys()) {
+    lab.synthesised("gates that the composite field saves, up to %",
+                    percent_less(yosys->count_gates(composite_field_sbox()).nand_equivalents,
+                                 yosys->count_gates(table_sbox()).nand_equivalents))
+        .remark("Of one S-box.");
+  }
   lab.quoted("Table V: core width, um", "6552.3");
   lab.quoted("Table V: core height, um", "6516");
   lab.quoted("Table V: chip width, um", "6928.3");

@@ -1,4 +1,5 @@
 // What Nam, Dung and Long report for their own designs.
+#include "explore/parts.hpp"
 #include "papers/figure.hpp"
 #include "primitives/aes_steps.hpp"
 
@@ -17,13 +18,19 @@ struct Listed {
 
 Listed add(Lab& lab, const Row& row) {
   const double latency = lab.latency(row.design);
-  const int stages = static_cast<int>(latency) / round_count(lab.info(row.design).key_bits);
+  const int rounds = round_count(lab.info(row.design).key_bits);
+  const int stages = static_cast<int>(latency) / rounds;
   lab.design(row.design);
   lab.quoted("Table 1: frequency, MHz", row.mhz);
   Figure& cycles = lab.simulated("Table 1: clock cycles", row.cycles, latency);
   Figure& ns = lab.derived("Tables 1, 2: latency, ns", row.ns, lab.nanoseconds(row.design, 1));
   Figure& a_round = lab.derived("Table 2: pipeline stages a round", row.stages, stages);
   const double slices = lab.given("Table 2: slices", row.slices);
+  if (const Yosys* yosys = lab.yosys()) {
+    const Estimate round = yosys->estimate({subpipe_round(lab.info(row.design))}).front();
+    lab.synthesised("Table 1: frequency, MHz", round.fmax_mhz()).remark("Of one round.");
+    lab.synthesised("Table 2: slices", rounds * round.slices()).remark("Fully packed rounds.");
+  }
   lab.quoted("Table 2: BRAMs", "0");
   lab.derived("Table 2: speed, Gbit/s", row.gbps, lab.peak_mbps(row.design) / 1e3);
   return {cycles, ns, a_round,
@@ -44,6 +51,12 @@ void figures(Lab& lab) {
   lab.quoted("LUT6 in an S-box", "32");
   lab.quoted("MUXF7 in an S-box", "16");
   lab.quoted("MUXF8 in an S-box", "8");
+  if (const Yosys* yosys = lab.yosys()) {
+    Estimate sbox = yosys->estimate({table_sbox()}).front();
+    for (const std::string cell : {"LUT6", "MUXF7", "MUXF8"}) {
+      lab.synthesised(cell + " in an S-box", sbox.cells[cell]);
+    }
+  }
 
   const Listed aes192 =
       add(lab, {"subpipe:key=192", "689", "61", "88.45", "4", "3845", "88.192", "22.93"});

@@ -13,5 +13,6 @@ NamedCommand check_command();
 NamedCommand vectors_command();
 NamedCommand explain_command();
 NamedCommand trace_command();
+NamedCommand explore_command();
 
 }  // namespace aesim::cli

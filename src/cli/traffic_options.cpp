@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "cli/console.hpp"
 #include "engine/options.hpp"
+#include "support/text.hpp"
 
 namespace aesim::cli {
 
@@ -40,8 +44,28 @@ Traffic TrafficOptions::traffic(const ModeOptions& mode) const {
 }
 
 DesignInfo TrafficOptions::design(const std::string& text) const {
-  return key_bits_ == 0 || names_key_size(text) ? describe(text)
-                                                : describe_for_key(text, key_bits_);
+  return !key_bits_ || names_key_size(text) ? describe(text) : describe_for_key(text, *key_bits_);
+}
+
+std::vector<DesignInfo> TrafficOptions::designs_for(const std::vector<std::string>& texts,
+                                                    const Traffic& traffic) const {
+  std::vector<DesignInfo> designs;
+  std::vector<std::string> left_out;
+  for (const std::string& text : texts) {
+    const DesignInfo info = design(text);
+    if (const auto reason = why_unsupported(info, traffic.mode_on(info), traffic.decrypt)) {
+      left_out.push_back(info.name + " " + *reason);
+    } else {
+      designs.push_back(info);
+    }
+  }
+  if (designs.empty()) throw Error(join(left_out, "; "));
+  const auto has_aad = [&](const DesignInfo& d) { return traffic.mode_on(d) == Mode::gcm; };
+  if (traffic.aad_bytes != 0 && std::ranges::none_of(designs, has_aad)) {
+    throw Error("--aad-bytes is only for gcm, which none of these designs has");
+  }
+  for (const std::string& line : left_out) say("left out: " + line);
+  return designs;
 }
 
 }  // namespace aesim::cli

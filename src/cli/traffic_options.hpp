@@ -15,14 +15,17 @@ class TrafficOptions {
   Traffic traffic(const ModeOptions& mode) const;
   /// The design at --key-bits, unless its string has a key size of its own.
   DesignInfo design(const std::string& text) const;
-  bool fixes_key_size() const { return key_bits_ != 0; }
+  /// Those that can carry the traffic; it says which it leaves out. Throws Error if none can.
+  std::vector<DesignInfo> designs_for(const std::vector<std::string>& texts,
+                                      const Traffic& traffic) const;
+  std::optional<int> key_bits() const { return key_bits_; }
   /// What --packets was given: it may be an input file.
   const std::string& packets() const { return packets_; }
 
  private:
   Traffic fields_;
   std::string packets_, column_;
-  int key_bits_ = 0;
+  std::optional<int> key_bits_;
 };
 
 }  // namespace aesim::cli

@@ -91,6 +91,22 @@ double Lab::given(std::string name, const std::string& published) {
   return std::stod(published);
 }
 
+const Yosys* Lab::yosys() const { return yosys_ && shows(design_) ? &*yosys_ : nullptr; }
+
+Figure& Lab::synthesised(const std::string& name, double ours) {
+  const auto figure = std::ranges::find_if(
+      figures_, [&](const Figure& f) { return f.design == design_ && f.name == name; });
+  if (figure == figures_.end()) throw Error(design_ + " has no figure called " + name);
+  figure->ours = ours;
+  figure->source = Figure::Source::synthesised;
+  return figure->remark("An estimate by Yosys, before placement and routing.");
+}
+
+bool Lab::shows(const std::string& design) const {
+  const auto stands_in = [&](const auto& other) { return same_design(describe(design), other); };
+  return stand_ins_.empty() || std::ranges::any_of(stand_ins_, stands_in);
+}
+
 DesignInfo Lab::info(const std::string& design) const {
   DesignInfo own = describe(design);
   for (const DesignInfo& other : stand_ins_) {
@@ -124,15 +140,14 @@ double Lab::peak_mbps(const std::string& design) {
 std::vector<Figure> Lab::figures() const {
   std::vector<Figure> chosen;
   for (const Figure& figure : figures_) {
-    const auto stands_in = [&](auto& other) { return same_design(describe(figure.design), other); };
-    if (!stand_ins_.empty() && std::ranges::none_of(stand_ins_, stands_in)) continue;
-    chosen.emplace_back(figure).design = info(figure.design).name;
+    if (shows(figure.design)) chosen.emplace_back(figure).design = info(figure.design).name;
   }
   return chosen;
 }
 
-std::vector<Figure> paper_figures(EngineKind engine, std::vector<DesignInfo> stand_ins) {
-  Lab lab(engine, std::move(stand_ins));
+std::vector<Figure> paper_figures(EngineKind engine, std::vector<DesignInfo> stand_ins,
+                                  std::optional<Yosys> yosys) {
+  Lab lab(engine, std::move(stand_ins), std::move(yosys));
 #define AESIM_FAMILY(family) family::figures(lab);
 #include "families_with_figures.inc"
 #undef AESIM_FAMILY

@@ -9,11 +9,12 @@
 #include <vector>
 
 #include "harness/engines.hpp"
+#include "synthesis/yosys.hpp"
 
 namespace aesim {
 
 struct Figure {
-  enum class Source : std::uint8_t { simulated, derived, quoted };
+  enum class Source : std::uint8_t { simulated, derived, synthesised, quoted };
   enum class Status : std::uint8_t { match, fitted, erratum, differs, quoted };
 
   std::string paper, design, name;
@@ -43,8 +44,8 @@ struct Figure {
 class Lab {
  public:
   /// A stand-in replaces the paper's design of the same id and key size.
-  Lab(EngineKind engine, std::vector<DesignInfo> stand_ins)
-      : engine_(engine), stand_ins_(std::move(stand_ins)) {}
+  Lab(EngineKind engine, std::vector<DesignInfo> stand_ins, std::optional<Yosys> yosys)
+      : engine_(engine), stand_ins_(std::move(stand_ins)), yosys_(std::move(yosys)) {}
 
   /// The figures that follow belong to this paper, and to this design.
   void paper(std::string name) { paper_ = std::move(name); }
@@ -58,6 +59,11 @@ class Lab {
   /// As quoted(), and returns the number for later arithmetic.
   double given(std::string name, const std::string& published);
 
+  /// Null unless synthesis was asked for, and this design's figures will be shown.
+  const Yosys* yosys() const;
+  /// Puts an estimate beside this design's figure of that name, which was added before.
+  Figure& synthesised(const std::string& name, double ours);
+
   DesignInfo info(const std::string& design) const;
   double cycles(const std::string& design, std::uint64_t blocks);
   double latency(const std::string& design) { return cycles(design, 1); }
@@ -69,11 +75,13 @@ class Lab {
   std::vector<Figure> figures() const;
 
  private:
+  bool shows(const std::string& design) const;
   Figure& add(std::string name, std::string published, std::optional<double> ours,
               Figure::Source source);
 
   EngineKind engine_;
   std::vector<DesignInfo> stand_ins_;
+  std::optional<Yosys> yosys_;
   std::string paper_, design_;
   std::deque<Figure> figures_;
   std::map<std::pair<std::string, std::uint64_t>, double> cycles_;
@@ -84,6 +92,7 @@ inline double percent_more(double after, double before) { return 100 * (after / 
 inline double percent_less(double after, double before) { return 100 * (1 - after / before); }
 
 /// The figures of every paper in the catalog.
-std::vector<Figure> paper_figures(EngineKind engine, std::vector<DesignInfo> stand_ins);
+std::vector<Figure> paper_figures(EngineKind engine, std::vector<DesignInfo> stand_ins,
+                                  std::optional<Yosys> yosys = {});
 
 }  // namespace aesim

@@ -10,7 +10,7 @@
 namespace aesim {
 
 Table papers_table(const std::vector<Figure>& figures, Format format) {
-  constexpr std::array kSources{"simulated", "derived", "quoted"};
+  constexpr std::array kSources{"simulated", "derived", "synthesised", "quoted"};
   constexpr std::array kStatuses{"match", "fitted", "erratum", "differs", "quoted"};
   Table table;
   for (const char* key :

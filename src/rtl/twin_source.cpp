@@ -11,9 +11,18 @@
 
 namespace aesim {
 namespace fs = std::filesystem;
-namespace {
 
-std::vector<fs::path> files_of(const std::string& family) {
+fs::path rtl_folder(const std::string& family) {
+  std::error_code ignored;
+  const fs::path programs = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  const fs::path installed = (programs / AESIM_RTL_FROM_BIN / family).lexically_normal();
+  for (const fs::path& folder : {installed, fs::path(AESIM_MODELS_DIR) / family / "rtl"}) {
+    if (folder.is_absolute() && fs::is_directory(folder, ignored)) return folder;
+  }
+  throw Error(fmt::format("the RTL of {} is missing: there is no {}", family, installed.string()));
+}
+
+std::vector<fs::path> rtl_files(const std::string& family) {
   std::vector<fs::path> files, modules;
   for (const std::string& folder : {std::string("common"), family}) {
     std::vector<fs::path> all(fs::directory_iterator{rtl_folder(folder)}, fs::directory_iterator{});
@@ -27,20 +36,8 @@ std::vector<fs::path> files_of(const std::string& family) {
   return files;
 }
 
-}  // namespace
-
-fs::path rtl_folder(const std::string& family) {
-  std::error_code ignored;
-  const fs::path programs = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  const fs::path installed = (programs / AESIM_RTL_FROM_BIN / family).lexically_normal();
-  for (const fs::path& folder : {installed, fs::path(AESIM_MODELS_DIR) / family / "rtl"}) {
-    if (folder.is_absolute() && fs::is_directory(folder, ignored)) return folder;
-  }
-  throw Error(fmt::format("the RTL of {} is missing: there is no {}", family, installed.string()));
-}
-
 TwinSource twin_source(const DesignInfo& design) {
-  TwinSource twin{.files = files_of(design.family), .top = "aesim_" + design.id};
+  TwinSource twin{.files = rtl_files(design.family), .top = "aesim_" + design.id};
   std::ranges::replace(twin.top, '-', '_');
 
   const fs::path rules = rtl_folder(design.family) / "twin.txt";

@@ -22,6 +22,9 @@ struct TwinSource {
 /// source tree. Throws Error if it is in neither.
 std::filesystem::path rtl_folder(const std::string& family);
 
+/// The common files and the family's, as TwinSource::files.
+std::vector<std::filesystem::path> rtl_files(const std::string& family);
+
 /// Throws Error if the design has an option that its twin does not know.
 TwinSource twin_source(const DesignInfo& design);
 

@@ -1,5 +1,7 @@
 #include "traffic/traffic.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "judge/openssl_cipher.hpp"
@@ -58,6 +60,20 @@ class Source {
 };
 
 }  // namespace
+
+std::string Traffic::in_words() const {
+  std::string words = fmt::format("a stream of {} blocks", blocks);
+  if (!lengths.empty()) {
+    const auto [least, most] = std::ranges::minmax(lengths);
+    words = least == most ? fmt::format("packets of {} bytes", most)
+                          : fmt::format("packets of {} to {} bytes", least, most);
+  }
+  if (decrypt) words += ", decrypted";
+  if (aad_bytes != 0) words += fmt::format(", {} bytes of AAD in GCM", aad_bytes);
+  if (rekey_every != 0) words += fmt::format(", a new key every {}", rekey_every);
+  if (stall != 0) words += fmt::format(", a chance of {:g} of stalls", stall);
+  return words;
+}
 
 TrafficSize send_traffic(Driver& driver, const DesignInfo& design, const Traffic& traffic) {
   Source source(driver, design, traffic);

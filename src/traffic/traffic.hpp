@@ -26,6 +26,8 @@ struct Traffic {
 
   Mode mode_on(const DesignInfo& design) const { return mode.value_or(design.modes.front()); }
   Stalls stalls() const { return {stall, stall, ~seed}; }
+  /// Such as "a stream of 1600 blocks, decrypted".
+  std::string in_words() const;
 };
 
 struct TrafficSize {
