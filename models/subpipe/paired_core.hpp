@@ -10,6 +10,7 @@ namespace aesim::subpipe {
 
 struct PairedCore : Pipeline {
   static constexpr int kPairs = Shape{}.rounds() / 2;
+  static constexpr bool kFoldsHandshake = true;  // see engine/native.hpp
   std::array<RoundOf<BlockPair, WordPair>, kPairs> pair;
 
   using Pipeline::Pipeline;

@@ -62,15 +62,27 @@ class Native final : public Engine {
   /// A burst, or one tick if `in` is empty. Both share this loop, so the code that is tested tick
   /// by tick is the code that is timed.
   Moved run(ByteView in, std::span<std::uint8_t> out) {
-    return compiled([=, this](auto isa) { return this->run_with(isa, in, out); });
+    // Where the handshake is a large part of a tick, the loop is compiled once more for ticks that
+    // have it all high, and that choice folds away. Single ticks use that copy too.
+    if constexpr (requires { Core::kFoldsHandshake; }) {
+      if (state_.in.in_valid && state_.in.out_ready && !state_.in.rst) {
+        return compiled([=, this](auto isa) { return this->run_with<true>(isa, in, out); });
+      }
+    }
+    return compiled([=, this](auto isa) { return this->run_with<false>(isa, in, out); });
   }
 
+  template <bool kSteady>
   Moved run_with(auto isa, ByteView in, std::span<std::uint8_t> out) {
     auto& [core, inputs, outputs] = state_;
     Moved moved;
     for (int idle = 1;; ++idle) {
       if constexpr (kStreams) {
         if (!in.empty()) copy_word(&inputs.in_data, &in[moved.in]);
+      }
+      if constexpr (kSteady) {  // they are so already; this tells the compiler
+        inputs.in_valid = inputs.out_ready = true;
+        inputs.rst = false;
       }
       const auto before = core.outputs(isa, inputs);
       core.clock(isa, inputs);

@@ -36,7 +36,7 @@ struct BlockPair {
 };
 
 struct WordPair {
-  std::uint64_t packed = 0;  // the first in the low half
+  Block words;  // words 0 and 1; nothing reads the other two
 };
 
 /// The numbers of the two rounds.
@@ -69,8 +69,10 @@ AESIM_AESNI inline BlockPair shift_rows(Aesni, const BlockPair& b) {
 
 AESIM_AESNI inline BlockPair sub_bytes(Aesni, const BlockPair& b) {
   const BlockPair unshifted = x86::shuffle(b, x86::kInvShiftRows);
-  return BlockPair::of(x86::block(_mm_aesenclast_si128(x86::vector(unshifted.half(0)), __m128i{})),
-                       x86::block(_mm_aesenclast_si128(x86::vector(unshifted.half(1)), __m128i{})));
+  const __m128i second = _mm256_extracti128_si256(x86::vector(unshifted), 1);
+  return x86::pair(
+      _mm256_set_m128i(_mm_aesenclast_si128(second, __m128i{}),
+                       _mm_aesenclast_si128(x86::vector(unshifted.half(0)), __m128i{})));
 }
 
 AESIM_VAES inline BlockPair sub_bytes(Vaes, const BlockPair& b) {
@@ -105,10 +107,12 @@ constexpr KeyStepPair key_step(int key_bits, RoundPair round) {
 
 AESIM_AESNI inline BlockPair p_words(const KeyWindowOf<BlockPair>& window, KeyStepPair step) {
   const __m256i k = x86::vector(window.head);
-  const __m256i sums = k ^ _mm256_slli_epi64(k, 32);
+  const BlockPair sums = x86::pair(k ^ _mm256_slli_epi64(k, 32));
+  constexpr Byte z = 0x80;  // takes no byte
   const std::uint32_t a = step.first_rcon;
   const std::uint32_t b = step.second_rcon;
-  return x86::pair(sums ^ _mm256_blend_epi32(__m256i{}, _mm256_shuffle_epi32(sums, 0x55), 0xcc)) ^
+  return sums ^
+         x86::shuffle(sums, Block::ByteVector{z, z, z, z, z, z, z, z, 4, 5, 6, 7, 4, 5, 6, 7}) ^
          BlockPair(BlockPair::Vector{a, a, a, a, b, b, b, b});
 }
 
@@ -126,14 +130,13 @@ AESIM_AESNI inline ShiftedWords sub_word_input(const KeyWindowOf<BlockPair>& win
 }
 
 AESIM_AESNI inline WordPair sub_word(Aesni, ShiftedWords words) {
-  return {static_cast<std::uint64_t>(_mm_aesenclast_si128(x86::vector(words.bytes), __m128i{})[0])};
+  return {x86::block(_mm_aesenclast_si128(x86::vector(words.bytes), __m128i{}))};
 }
 
 AESIM_AESNI inline KeyWindowOf<BlockPair> finish_window(const BlockPair& /*tail*/,
                                                         const BlockPair& p, WordPair subword,
                                                         KeyStepPair) {
-  const __m256i both =
-      _mm256_castsi128_si256(_mm_cvtsi64_si128(static_cast<std::int64_t>(subword.packed)));
+  const __m256i both = _mm256_castsi128_si256(x86::vector(subword.words));
   return {
       p ^ x86::pair(_mm256_permutevar8x32_epi32(both, _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1))),
       {}};

@@ -18,6 +18,8 @@ UnitModule::UnitModule(const sc_core::sc_module_name& name, Circuit& circuit,
   build(*this);
 
   if (!at_edge_.empty()) {
+    if (!control_registers_.empty()) at_edge_.emplace_back([this] { reset_if_asked(); });
+    at_edge_.insert(at_edge_.end(), outputs_.begin(), outputs_.end());
     SC_METHOD(edge);
     sensitive << clk_.pos();
     dont_initialize();
@@ -29,10 +31,11 @@ UnitModule::UnitModule(const sc_core::sc_module_name& name, Circuit& circuit,
 
 void UnitModule::edge() {
   for (const auto& logic : at_edge_) logic();
-  if (!control_registers_.empty() && rst_.read()) {
-    for (const Field* reg : control_registers_) reg->apply_reset();
-  }
-  settle();
+}
+
+void UnitModule::reset_if_asked() {
+  if (!rst_.read()) return;
+  for (const Field* reg : control_registers_) reg->apply_reset();
 }
 
 void UnitModule::settle() {

@@ -51,6 +51,7 @@ class UnitModule : public sc_core::sc_module {
   AESIM_HAS_PROCESS(UnitModule);
 
   void edge();
+  void reset_if_asked();
   void settle();
 
   template <class Body>
@@ -82,7 +83,7 @@ class UnitModule : public sc_core::sc_module {
   std::vector<std::shared_ptr<void>> ports_;
   std::vector<std::pair<sc_core::sc_object*, sc_core::sc_object*>> inputs_;  // wire and port
   std::vector<sc_core::sc_port_base*> combinational_;
-  std::vector<std::function<void()>> at_edge_;
+  std::vector<std::function<void()>> at_edge_;  // the clocked logic, any reset, then the outputs
   std::vector<std::function<void()>> outputs_;
   std::vector<const Field*> control_registers_;
   std::size_t register_count_ = 0;

@@ -25,6 +25,16 @@ class Wire final : public sc_core::sc_signal<Carried<T>, sc_core::SC_UNCHECKED_W
  public:
   explicit Wire(const char* name)
       : sc_core::sc_signal<Carried<T>, sc_core::SC_UNCHECKED_WRITERS>(name) {}
+
+ private:
+  /// Most wires are only read at an edge. Nothing waits for their change, so none is reported.
+  void update() override {
+    if (this->m_change_event_p == nullptr) {
+      this->m_cur_val = this->m_new_val;
+    } else {
+      sc_core::sc_signal<Carried<T>, sc_core::SC_UNCHECKED_WRITERS>::update();
+    }
+  }
 };
 
 }  // namespace aesim
