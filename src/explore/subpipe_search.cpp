@@ -85,7 +85,7 @@ std::vector<std::string> verdict_on_cuts(const std::vector<Cuts>& points) {
     if (simplest.k < paper.k) {
       notes.push_back(fmt::format(
           "Why: k = {} ({}) already reaches that clock, as no cut splits the slowest path ({}). "
-          "Further registers shorten only wires, which cost nothing here; after routing they do.",
+          "The other cuts shorten paths that are slow only once their wires are routed.",
           simplest.k, simplest.name(), paper.round.path));
     }
   }
@@ -93,7 +93,7 @@ std::vector<std::string> verdict_on_cuts(const std::vector<Cuts>& points) {
   for (const Cuts& point : points) {
     // H goes with the square of the clock.
     if (point.mhz != best.mhz && point.h() >= (1 - kTie) * (1 - kTie) * best.h()) {
-      close.push_back(point.name());
+      close.push_back("cuts=" + point.name());
     }
   }
   if (!close.empty()) {

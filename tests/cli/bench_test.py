@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from support.programs import BUILD, design_ids, peak_megabytes, refusal, result, run
+from support.programs import design_ids, peak_megabytes, refusal, result, run
 
 NATIVE = ("--engine", "native")
 
@@ -246,8 +246,7 @@ def test_speed_reports_every_design_on_both_engines():
 
 @pytest.mark.full
 def test_speed_runs_a_design_beside_its_twin():
-    cache = {"XDG_CACHE_HOME": str(BUILD.resolve() / "cache")}
-    rows = result("aesim-speed", "gf-iterative", "--rtl", "--seconds", 0.01, env=cache)
+    rows = result("aesim-speed", "gf-iterative", "--rtl", "--seconds", 0.01)
     assert {(row["engine"], row["vcd"]) for row in rows} == {
         (engine, vcd) for engine in ("native", "systemc", "verilator") for vcd in (False, True)
     }

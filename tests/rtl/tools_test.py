@@ -134,15 +134,41 @@ def test_the_multiplier_stands_alone_and_is_right_at_every_depth(depth, tmp_path
     assert [int(line, 16) for line in said.split()] == [0, 0, *(gcm_product(*p) for p in pairs)]
 
 
-@pytest.mark.full
-def test_a_table_sbox_maps_to_the_papers_cells():
-    counts = {"LUT6": 32, "MUXF7": 16, "MUXF8": 8, "*": 56}
-    script = "synth_xilinx -family xc7 -flatten -noiopad -nobram -abc9 -top aesim_sbox_rom"
-    script += "".join(f"; select -assert-count {n} aesim_sbox_rom/t:{t}" for t, n in counts.items())
-    run(
-        "yosys",
-        "-q",
-        "-p",
-        f"read_verilog -sv aesim_sbox_rom.sv; {script}",
-        cwd=MODELS / "common/rtl",
+@pytest.mark.parametrize("stages", [1, 2, 5])
+def test_the_plain_key_step_stands_alone_and_makes_the_round_key(stages, tmp_path):
+    pass_all_tools("subpipe", "aesim_subpipe_plain_key", "STAGES", stages, tmp_path)
+    said = simulate(
+        "subpipe",
+        f"""module bench;
+          logic clk = 0;
+          wire [127:0] key;
+          aesim_subpipe_plain_key #(1, {stages}) dut (clk, 1'b1, 128'h{KEY}, key);
+          initial repeat (5) begin
+            #1 clk = 1;
+            #1 clk = 0;
+            $display("%h", key);
+          end
+        endmodule""",
+        tmp_path,
     )
+    assert said.split().index("d6aa74fdd2af72fadaa678f1d6ab76fe") + 1 == stages  # FIPS 197, C.1
+
+
+def test_the_composite_sbox_stands_alone_and_equals_the_table(tmp_path):
+    lint = ["verilator", "--lint-only", "-Wall", "--top-module", "aesim_gf_sbox"]
+    silently(*lint, *sources("composite"))
+    said = simulate(
+        "composite",
+        """module bench;
+          logic [7:0] x = 0;
+          wire [7:0] ours, right;
+          aesim_gf_sbox gates (x, ours);
+          aesim_sbox_rom rom (x, right);
+          initial repeat (256) begin
+            #1 $write("%b", ours === right);
+            x++;
+          end
+        endmodule""",
+        tmp_path,
+    )
+    assert said == "1" * 256

@@ -17,7 +17,8 @@ CIPHER = "69c4e0d86a7b0430d8cdb78070b4c55a"
 
 def run(*command, status=0, env=None, **options):
     """Runs any command, with our programs first on the PATH, and checks its exit status."""
-    environment = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}", **(env or {})}
+    ours = {"PATH": f"{BIN}:{os.environ['PATH']}", "XDG_CACHE_HOME": str(BUILD.resolve() / "cache")}
+    environment = {**os.environ, **ours, **(env or {})}
     options = {"stdout": subprocess.PIPE, "text": True, "timeout": 1800, **options}
     done = subprocess.run(
         list(map(str, command)), stderr=subprocess.PIPE, env=environment, **options
