@@ -76,6 +76,7 @@ std::string summary_text(const DesignInfo& design, const Timing& timing) {
   if (timing.lone.key_setup_cycles != 0) {
     text += fmt::format("key set-up  {} cycles before that\n", timing.lone.key_setup_cycles);
   }
+  if (design.assumptions.empty()) return text;
   text += "\nAssumed, where the paper is silent or does not add up:\n";
   for (const std::string& assumption : design.assumptions) text += wrap(assumption, "  - ");
   return text;

@@ -6,13 +6,13 @@ from xml.etree import ElementTree
 import pytest
 
 from support import simulators
-from support.programs import KEY, PLAIN, ROOT, design_ids, refusal, result, run
+from support.programs import KEY, PLAIN, ROOT, design_ids, is_gcm, refusal, result, run
 
 
 def own_dump(folder, design="subpipe", flip=None):
     dump = folder / "own.vcd"
     message = ["--key", KEY, "--in", PLAIN + KEY + PLAIN[::-1], "--vcd", dump]
-    if design.startswith("gcm"):
+    if is_gcm(design):
         message += ["--iv", KEY[:24], "--aad", "ffff"]
     run("aesim", "run", design, *message, *(["--flip", flip] if flip else []), status=bool(flip))
     return dump
@@ -189,7 +189,7 @@ def test_the_key_size_is_taken_from_the_dump(tmp_path):
     for number, design in enumerate([*design_ids(), "cell-std:bus=apb"]):
         bits = (192, 256)[number % 2]
         message = ["--key", (KEY * 2)[: bits // 4], "--in", PLAIN, "--vcd", dump]
-        run("aesim", "run", design, *message, *(["--iv", "00"] if design.startswith("gcm") else []))
+        run("aesim", "run", design, *message, *(["--iv", "00"] if is_gcm(design) else []))
         assert f"key={bits}" in result("aesim", "check", dump, "--design", design)["design"]
     advice = f"give the design as cell-std:key={bits}"
     assert advice in refusal("aesim", "check", dump, "--design", design + ",key=128")

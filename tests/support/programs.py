@@ -1,5 +1,6 @@
 """Runs the built programs as a user would. AESIM_BUILD names the build folder."""
 
+import functools
 import json
 import os
 import subprocess
@@ -46,3 +47,12 @@ def peak_megabytes(*command, **options):
 
 def design_ids():
     return [design["id"] for design in result("aesim", "list")]
+
+
+@functools.cache
+def described(design):
+    return result("aesim", "describe", design, "--engine", "native")
+
+
+def is_gcm(design):
+    return "gcm" in described(design)["modes"]

@@ -5,7 +5,17 @@ import re
 
 import pytest
 
-from support.programs import CIPHER, KEY, PLAIN, design_ids, peak_megabytes, refusal, result, run
+from support.programs import (
+    CIPHER,
+    KEY,
+    PLAIN,
+    design_ids,
+    is_gcm,
+    peak_megabytes,
+    refusal,
+    result,
+    run,
+)
 from support.vcd import read_vcd
 
 FIPS = ("--key", KEY, "--in", PLAIN)
@@ -28,7 +38,7 @@ ROUND_1 = {
     "ShiftRows": "6353e08c0960e104cd70b751bacad0e7",
     "MixColumns": "5f72641557f5bc92f7be3b291db9f91a",
 }
-BLOCK_DESIGNS = [d for d in design_ids() if not d.startswith("gcm")] + ["cell-std:bus=apb"]
+BLOCK_DESIGNS = [d for d in design_ids() if not is_gcm(d)] + ["cell-std:bus=apb"]
 
 
 def trace(*arguments, **options):

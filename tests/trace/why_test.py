@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.programs import KEY, PLAIN, design_ids, refusal, result, run
+from support.programs import KEY, PLAIN, described, design_ids, is_gcm, refusal, result, run
 from support.vcd import read_vcd, value_at
 
 DESIGNS = [*design_ids(), "cell-std:bus=apb", "cell-fast:bus=apb,key=256", "subpipe:key=192"]
@@ -19,7 +19,7 @@ def waits(block):
 
 def loads(design):
     """Traffic that makes this design wait in every way that it can."""
-    if design.startswith("gcm"):
+    if is_gcm(design):
         return [
             ("--packets", 70, "--aad-bytes", 20, "--blocks", 20),
             ("--packets", 16, "--aad-bytes", 40, "--blocks", 3, "--decrypt"),
@@ -30,7 +30,7 @@ def loads(design):
         ("--blocks", 9, "--rekey-every", 2),
         ("--blocks", 6, "--mode", "cbc", "--packets", 48, "--rekey-every", 1),
     ]
-    if design.startswith("cell"):
+    if described(design)["decrypt"]:
         traffic.append(("--blocks", 6, "--decrypt", "--mode", "cbc", "--packets", 32))
         traffic.append(("--blocks", 6, "--decrypt", "--rekey-every", 2))
     return traffic
@@ -53,8 +53,10 @@ def test_the_waits_account_for_every_late_tick(design):
                     end = delay["to"]
                     causes.add(delay["cause"])
     assert "back_pressure" in causes
-    assert ("key_setup" in causes) == design.startswith(("cell", "gf", "gcm"))
-    assert ("cbc_dependency" in causes) == (not design.startswith(("cell", "gcm", "gf-iter")))
+    about = described(design)
+    assert ("key_setup" in causes) == all(port["name"] != "in_key" for port in about["ports"])
+    pipelined = about["latency_cycles"] >= 2 * about["interval_cycles"]
+    assert ("cbc_dependency" in causes) == (pipelined and not is_gcm(design))
 
 
 @pytest.mark.parametrize(
