@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 #include <optional>
+#include <set>
 #include <stdexcept>
 
 #include "aesim/model.hpp"
@@ -271,8 +272,13 @@ bool check_snapshot(const std::string& text) {
 
 Texts snapshot_seeds() {
   Texts seeds;
-  for (const std::string& id : design_ids()) {
-    Model model(id);
+  std::set<std::string> designs;
+  for (const std::string& seed : design_seeds()) {
+    const DesignInfo design = describe(seed);
+    if (design.key_bits == 128) designs.insert(design.name);
+  }
+  for (const std::string& design : designs) {
+    Model model(design);
     for (const Signal& signal : model.signals()) {
       if (signal.kind == SignalKind::input && signal.name != "rst") model.set(signal.name, 1);
     }
