@@ -68,20 +68,27 @@ struct AesLane {
   /// From the last register back, so that each reads the one before it as it was before the edge.
   void clock(auto isa, Shape shape, const Command& c, Block counter, const RoundKeys& keys) {
     if (!c.aes_advance) return;
-    for (int r = shape.rounds(); r > 0; --r) {
-      Round& own = round[r];
-      const Block shifted = shift_rows(isa, own.sub);
-      own.state = (r == shape.rounds() ? shifted : mix_columns(isa, shifted)) ^ keys[r];
-      if (shape.composite) {
-        namespace sbox = composite_sbox;
-        own.sub = sbox::map_out(isa, sbox::multiply(isa, own.iso, sbox::invert(isa, own.norm)));
-        own.iso = sbox::map_in(isa, round[r - 1].state);
-        own.norm = sbox::norm(isa, own.iso);
-      } else {
-        own.sub = sub_bytes(isa, round[r - 1].state);
-      }
+    const int last = shape.rounds();
+    round[last].state = shift_rows(isa, round[last].sub) ^ keys[last];
+    for (int r = last; r > 1; --r) {
+      Round& before = round[r - 1];
+      substitute(isa, shape, round[r], before.state);
+      before.state = mix_columns(isa, shift_rows(isa, before.sub)) ^ keys[r - 1];
     }
+    substitute(isa, shape, round[1], round[0].state);
     round[0].state = c.zero_block ? keys[0] : counter ^ keys[0];
+  }
+
+ private:
+  static void substitute(auto isa, Shape shape, Round& own, Block state) {
+    if (shape.composite) {
+      namespace sbox = composite_sbox;
+      own.sub = sbox::map_out(isa, sbox::multiply(isa, own.iso, sbox::invert(isa, own.norm)));
+      own.iso = sbox::map_in(isa, state);
+      own.norm = sbox::norm(isa, own.iso);
+    } else {
+      own.sub = sub_bytes(isa, state);
+    }
   }
 };
 

@@ -14,19 +14,16 @@ int lanes_of(const DesignInfo& design);
 bool overlaps(const DesignInfo& design);
 
 template <int N>
-Outputs<N> gather(LaneCount<N> lanes, const Command& c, const Delivery<N>& text,
-                  const Verdict& verdict) {
-  Outputs<N> result{.start_ready = c.start_ready,
-                    .in_ready = c.in_ready,
-                    .out_valid = text.valid,
-                    .tag_valid = verdict.valid,
-                    .tag_ok = verdict.ok,
-                    .out_keep = {},
-                    .out_data = text.data,
-                    .tag = verdict.tag,
-                    .activity = c.activity};
-  for (int lane = 0; lane < lanes; ++lane) result.out_keep[lanes - 1 - lane] = text.keep[lane];
-  return result;
+Outputs<N> gather(const Command& c, const Delivery<N>& text, const Verdict& verdict) {
+  return {.start_ready = c.start_ready,
+          .in_ready = c.in_ready,
+          .out_valid = text.valid,
+          .tag_valid = verdict.valid,
+          .tag_ok = verdict.ok,
+          .out_keep = text.keep,
+          .out_data = text.data,
+          .tag = verdict.tag,
+          .activity = c.activity};
 }
 
 template <int N>

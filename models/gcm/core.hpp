@@ -22,7 +22,7 @@ struct Core : Common<N> {
   Labels labels() const;
 
   Outputs<N> outputs(auto /*isa*/, const Inputs<N>& in) const {
-    return gather(lanes, control.command(shape, in, look_ahead.backlog(), out.held), out.held,
+    return gather(control.command(shape, in, look_ahead.backlog(), out.held), out.held,
                   mac.verdict);
   }
 

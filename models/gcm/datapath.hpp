@@ -101,7 +101,7 @@ struct LookAhead {
       stage[last][lane].data = hashed(word()[lane], c.decrypt, keystream.lane[lane], lengths);
       stage[last][lane].kind = word()[lane].kind;
       for (int n = last - 1; n > 0; --n) stage[n][lane] = stage[n - 1][lane];
-      stage[0][lane] = entering(lanes, lane, c, in);
+      enter(stage[0][lane], lanes, lane, c, in);
     }
     if (deep()) blocks = static_cast<std::uint8_t>(count_held());
   }
@@ -124,12 +124,14 @@ struct OutputRegister {
   LaneCount<N> lanes;
   Delivery<N> held{};
 
+  bool has_text(int lane) const { return held.valid && held.keep[lanes - 1 - lane] != 0; }
+
   void declare(Declarations unit) {
     unit.control("valid", 1, held.valid, 0, "the word has text and is not yet delivered");
     for (int lane = 0; lane < lanes; ++lane) {
       Declarations reg = unit.scope("lane", lane);
       reg.add("data", 128, held.data.lane[lane], "text XOR keystream, masked");
-      reg.add("keep", 16, held.keep[lane], "a bit for each byte of text");
+      reg.add("keep", 16, held.keep[lanes - 1 - lane], "a bit for each byte of text");
     }
   }
 
@@ -138,9 +140,10 @@ struct OutputRegister {
     if (!c.advance) return;
     int kept = 0;
     for (int lane = 0; lane < lanes; ++lane) {
-      held.keep[lane] = word[lane].kind == Kind::text ? word[lane].keep : 0;
-      held.data.lane[lane] = keep_bytes(word[lane].data ^ keystream.lane[lane], held.keep[lane]);
-      kept |= held.keep[lane];
+      const std::uint16_t keep = word[lane].kind == Kind::text ? word[lane].keep : 0;
+      held.keep[lanes - 1 - lane] = keep;
+      held.data.lane[lane] = keep_bytes(word[lane].data ^ keystream.lane[lane], keep);
+      kept |= keep;
     }
     held.valid = kept != 0;
   }

@@ -54,9 +54,7 @@ class Labeller : LabelList {
       for (int lane = lanes_ - 1; lane >= 0; --lane) {
         if (ahead.stage[stage - 1][lane].kind == Kind::none) continue;
         visit(in_lane("look_ahead", lane) + name, Step::look_ahead);
-        if (stage < ahead.depth() || !core_.out.held.valid || core_.out.held.keep[lane] == 0) {
-          continue;
-        }
+        if (stage < ahead.depth() || !core_.out.has_text(lane)) continue;
         Holding output = labels_.back();
         output.reg = in_lane("out", lane) + ".data";
         output.step = Step::output;

@@ -41,9 +41,8 @@ class SlotLabeller : LabelList {
       }
     }
     // The output register has no kinds, but its last block of text is the next older one.
-    const Delivery<kMostLanes>& out = core_.out.held;
-    for (int lane = line_.lanes - 1; out.valid && lane >= 0; --lane) {
-      if (out.keep[lane] != 0) stage_[line_.out()][lane] = {Kind::text, age++};
+    for (int lane = line_.lanes - 1; lane >= 0; --lane) {
+      if (core_.out.has_text(lane)) stage_[line_.out()][lane] = {Kind::text, age++};
     }
     // The length counters have seen the text up to AES's last stage.
     auto index = static_cast<std::int64_t>((core_.length.text + 127) / 128);

@@ -21,7 +21,7 @@ struct Core : Common<kMostLanes> {
   Labels labels() const;
 
   Outputs outputs(auto /*isa*/, const Inputs& in) const {
-    return gather(lanes, control.command(in, marks, out.held), out.held, mac.verdict);
+    return gather(control.command(in, marks, out.held), out.held, mac.verdict);
   }
 
   /// Each unit is clocked before those whose registers it reads in place.

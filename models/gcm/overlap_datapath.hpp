@@ -109,7 +109,7 @@ struct DelayLine {
       if (after_aes.kind == Kind::text) after_aes.data = after_aes.data ^ aes.lane[lane];
       if (after_aes.kind == Kind::none) after_aes.data = aes.lane[lane];
       if (stage[1][lane].kind == Kind::lengths) stage[1][lane] = {expected, bytes, Kind::lengths};
-      stage[0][lane] = entering(line.lanes, lane, c, in);
+      enter(stage[0][lane], line.lanes, lane, c, in);
     }
     if (c.accept && in.in_last) {
       expected = in.tag_in;

@@ -123,11 +123,17 @@ struct Slots : std::array<Slot, N> {};
 
 /// What enters a lane at an advance. The length block takes the first free lane.
 template <int N>
-Slot entering(int lanes, int lane, const Command& c, const Inputs<N>& in) {
-  const Block data = in.in_data.lane[lane];
-  if (!c.accept) return {data, 0, c.append_lengths && lane == 0 ? Kind::lengths : Kind::none};
-  if (in.fills(lanes, lane)) return {data, in.keep(lanes, lane), in.kind(lanes, lane)};
-  return {data, 0, lane == 0 || in.fills(lanes, lane - 1) ? Kind::lengths : Kind::none};
+Kind entering(int lanes, int lane, const Command& c, const Inputs<N>& in) {
+  if (!c.accept) return c.append_lengths && lane == 0 ? Kind::lengths : Kind::none;
+  if (in.fills(lanes, lane)) return in.kind(lanes, lane);
+  return lane == 0 || in.fills(lanes, lane - 1) ? Kind::lengths : Kind::none;
+}
+
+template <int N>
+void enter(Slot& first, int lanes, int lane, const Command& c, const Inputs<N>& in) {
+  first.data = in.in_data.lane[lane];
+  first.keep = c.accept ? in.keep(lanes, lane) : 0;
+  first.kind = entering(lanes, lane, c, in);
 }
 
 /// What is offered to GHASH.
@@ -150,7 +156,7 @@ struct Backlog {
 template <int N>
 struct Delivery {
   Row<N> data{};
-  std::array<std::uint16_t, N> keep{};
+  std::array<std::uint16_t, N> keep{};  // as in_keep
   bool valid = false;
   bool operator==(const Delivery&) const = default;
 };

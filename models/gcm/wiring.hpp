@@ -96,9 +96,8 @@ template <class Core, int N>
 void wire_common(CircuitOf<Core>& circuit, const Wires<N>& w) {
   wire_aes<N>(circuit.core(), w);
   wire_ghash<N>(circuit.core(), w);
-  circuit.outputs(
-      [lanes = circuit.core().lanes](auto, const auto&... from) { return gather(lanes, from...); },
-      w.command, w.delivery, w.verdict);
+  circuit.outputs([](auto, const auto&... from) { return gather(from...); }, w.command, w.delivery,
+                  w.verdict);
 }
 
 namespace overlap {

@@ -33,7 +33,8 @@ def stream(model, words, room):
 
 def test_one_call_agrees_with_aesim_run_in_every_design_and_mode():
     draw = random.Random(1).randbytes
-    for design in [*result("aesim", "list"), {"id": "gcm-asic:key=256", "modes": ["gcm"]}]:
+    others = ["gcm-asic:key=256", "gcm-fpga:lanes=1", "gcm-fpga:lanes=8,overlap=on"]
+    for design in [*result("aesim", "list"), *({"id": name, "modes": ["gcm"]} for name in others)]:
         model = Model(design["id"])  # shared, so each message also follows another's leftovers
         for mode in design["modes"]:
             gcm = mode == "gcm"

@@ -12,7 +12,7 @@ def contents(folder):
 
 
 def test_replaying_the_stimulus_gives_the_expected_outputs(tmp_path):
-    for design in design_ids():
+    for design in [*design_ids(), "gcm-fpga:lanes=1", "gcm-fpga:lanes=8,overlap=on"]:
         model = Model(design)
         inputs = stimulus(tmp_path, design, model, "--blocks", 4, "--stall", 0.3)
         others = [rows(tmp_path / name, model) for name in ("expected.mem", "care.mem")]

@@ -18,7 +18,7 @@ def test_the_wheel_has_the_version_and_nothing_but_the_package():
     assert {f.parts[0] for f in files} == {"aesim", f"aesim-{aesim.__version__}.dist-info"}
 
 
-@pytest.mark.parametrize("design", aesim.design_ids())
+@pytest.mark.parametrize("design", [*aesim.design_ids(), "gcm-fpga:lanes=8,overlap=on"])
 def test_every_design_passes_the_scoreboard(design):
     model = aesim.Model(design)
     assert model.design == aesim.describe(design)
