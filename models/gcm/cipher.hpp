@@ -65,30 +65,31 @@ struct AesLane {
 
   Block output(Shape shape) const { return round[shape.rounds()].state; }
 
-  /// From the last register back, so that each reads the one before it as it was before the edge.
   void clock(auto isa, Shape shape, const Command& c, Block counter, const RoundKeys& keys) {
     if (!c.aes_advance) return;
-    const int last = shape.rounds();
-    round[last].state = shift_rows(isa, round[last].sub) ^ keys[last];
-    for (int r = last; r > 1; --r) {
-      Round& before = round[r - 1];
-      substitute(isa, shape, round[r], before.state);
-      before.state = mix_columns(isa, shift_rows(isa, before.sub)) ^ keys[r - 1];
+    if (shape.composite) {
+      clock_rounds(isa, shape.rounds(), keys, [isa](Round& own, Block state) {
+        namespace sbox = composite_sbox;
+        own.sub = sbox::map_out(isa, sbox::multiply(isa, own.iso, sbox::invert(isa, own.norm)));
+        own.iso = sbox::map_in(isa, state);
+        own.norm = sbox::norm(isa, own.iso);
+      });
+    } else {
+      clock_rounds(isa, shape.rounds(), keys,
+                   [isa](Round& own, Block state) { own.sub = sub_bytes(isa, state); });
     }
-    substitute(isa, shape, round[1], round[0].state);
     round[0].state = c.zero_block ? keys[0] : counter ^ keys[0];
   }
 
  private:
-  static void substitute(auto isa, Shape shape, Round& own, Block state) {
-    if (shape.composite) {
-      namespace sbox = composite_sbox;
-      own.sub = sbox::map_out(isa, sbox::multiply(isa, own.iso, sbox::invert(isa, own.norm)));
-      own.iso = sbox::map_in(isa, state);
-      own.norm = sbox::norm(isa, own.iso);
-    } else {
-      own.sub = sub_bytes(isa, state);
+  /// From the last register back, so that each reads the one before it as it was before the edge.
+  void clock_rounds(auto isa, int last, const RoundKeys& keys, auto substitute) {
+    round[last].state = shift_rows(isa, round[last].sub) ^ keys[last];
+    for (int r = last - 1; r > 0; --r) {
+      substitute(round[r + 1], round[r].state);
+      round[r].state = mix_columns(isa, shift_rows(isa, round[r].sub)) ^ keys[r];
     }
+    substitute(round[1], round[0].state);
   }
 };
 
