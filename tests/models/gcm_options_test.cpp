@@ -57,6 +57,12 @@ TEST_CASE("gcm takes its cycles with any number of lanes") {
     CHECK(cycles_for(v.name, blocks, EngineKind::native) ==
           v.aes_stages + v.power_steps + extra + v.words(blocks));
   }
+  const Message usual = plain_message(v.name);
+  Message long_iv = usual;
+  long_iv.iv = Bytes(3 * kBlockBytes, 5);
+  const auto sent = send_all(v.name, {usual, long_iv}, 4);
+  CHECK(sent[1].latency() - sent[0].latency() ==
+        v.words(3) + v.aes_stages + (v.lanes == 2 ? 8 : 9));
 }
 
 TEST_CASE(
