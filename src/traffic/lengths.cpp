@@ -50,8 +50,8 @@ Cells cells_of(std::string_view line, char separator) {
 std::optional<std::uint64_t> whole_number(std::string_view cell) {
   if (cell.find('e') != std::string_view::npos) {
     double value = 0;
-    const char* end = cell.data() + cell.size();
-    const bool read = std::from_chars(cell.data(), end, value).ptr == end;
+    const char* stop = std::from_chars(cell.data(), cell.data() + cell.size(), value).ptr;
+    const bool read = stop == cell.data() + cell.size();
     if (!read || !(value >= 0 && value < 1e15) || value != std::floor(value)) return std::nullopt;
     return static_cast<std::uint64_t>(value);
   }
