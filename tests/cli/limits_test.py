@@ -109,6 +109,7 @@ NEEDS = {
     "--latency-offset": "own.vcd --design subpipe",
     "aesim trace": "subpipe",
     "aesim verify": "f",
+    "aesim explore": "designs",
 }
 
 
