@@ -101,8 +101,10 @@ class Bench final : public Command {
   }
 
   std::string traffic_in_words() const {
+    std::string words = traffic_.in_words();
+    if (!options_.packets().empty()) words += " (--packets " + options_.packets() + ")";
     return fmt::format("Simulated by aesim on the {} engine, and checked by OpenSSL. Traffic: {}.",
-                       to_string(engine_), traffic_.in_words());
+                       to_string(engine_), words);
   }
 
   void choose_designs(bool for_macsec) {

@@ -38,6 +38,8 @@ struct Measurement {
   std::uint64_t cycles = 0;
   std::array<std::uint64_t, kCauseCount> by_cause{};  // sums to `cycles`
   std::uint64_t key_setup_cycles = 0;                 // before edge 1, and not in `cycles`
+
+  std::uint64_t spent_on(Cause cause) const { return by_cause[static_cast<std::size_t>(cause)]; }
 };
 
 class Testbench {

@@ -8,8 +8,6 @@
 namespace aesim {
 namespace {
 
-bool is_byte_string(const Lanes& lanes) { return lanes.bits == 8 && lanes.stride == 1; }
-
 /// Calls visit(byte in memory, bit in that byte, bit of the value) for every bit.
 template <class Visit>
 void each_bit(const Field& field, Visit visit) {
@@ -40,7 +38,7 @@ const Field& find_among(const std::vector<Field>& fields, std::string_view name,
 }  // namespace
 
 Bits Field::read() const {
-  if (is_byte_string(lanes)) return {width, ByteView(data, size())};
+  if (lanes.are_bytes()) return {width, ByteView(data, size())};
   Bytes bytes((width + 7) / 8);
   each_bit(*this, [&](std::uint8_t byte, int bit, int index) {
     bytes[bytes.size() - 1 - index / 8] |= (byte >> bit & 1) << (index % 8);
@@ -54,7 +52,7 @@ void Field::write(const Bits& value) const {
                 std::to_string(value.width()));
   }
   const Bytes& bytes = value.bytes();
-  if (is_byte_string(lanes)) {
+  if (lanes.are_bytes()) {
     std::ranges::copy(bytes, data);
     return;
   }

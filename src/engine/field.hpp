@@ -19,6 +19,8 @@ struct Lanes {
   int count;
   int bits;
   int stride;
+
+  bool are_bytes() const { return bits == 8 && stride == 1; }
 };
 
 /// A signal and the memory that holds it, which belongs to a unit or a port bundle.

@@ -56,8 +56,8 @@ std::string picture(const std::string& title, double height, const std::string& 
       kWidth, height, escape_markup(title), kInk, body);
 }
 
-/// From a value to a place. Its marks are the powers of two, or 1, 2 and 5 times those of ten, and
-/// it ends at the first marks that lie outside the data.
+/// From a value to a place. Its marks are the powers of two, or round multiples of those of ten,
+/// and it ends at the first marks that lie outside the data.
 class Axis {
  public:
   Axis(const Plot& plot, double Point::* coordinate, bool binary, double from, double to)
@@ -70,10 +70,12 @@ class Axis {
         most = std::max(most, point.*coordinate);
       }
     }
-    for (int i = 0; i < 100 && (marks_.size() < 2 || marks_.back() < most); ++i) {
-      const double mark = binary
-                              ? std::exp2(i)
-                              : std::array{1, 2, 5}[i % 3] * std::pow(10, std::floor(i / 3.0) - 12);
+    const std::vector<double> steps = most < 8 * least
+                                          ? std::vector<double>{1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8}
+                                          : std::vector<double>{1, 2, 5};
+    for (std::size_t i = 0; i < 300 && (marks_.size() < 2 || marks_.back() < most); ++i) {
+      const int decade = static_cast<int>(i / steps.size()) - 12;
+      const double mark = binary ? std::exp2(i) : steps[i % steps.size()] * std::pow(10, decade);
       if (mark <= least) marks_.clear();
       marks_.push_back(mark);
     }
@@ -90,7 +92,7 @@ class Axis {
   std::vector<double> marks_;
 };
 
-/// Names beside their last points, each moved down until it covers no other.
+/// Names beside their last points, each moved down until it covers no other name or point.
 std::string labels(const Plot& plot, const std::vector<Point>& ends) {
   std::vector<std::size_t> order(ends.size());
   std::iota(order.begin(), order.end(), 0);
@@ -102,10 +104,13 @@ std::string labels(const Plot& plot, const std::vector<Point>& ends) {
   std::vector<std::pair<std::size_t, Point>> placed;
   for (const std::size_t i : order) {
     Point at{ends[i].x + 16, ends[i].y};
-    for (const auto& [other, place] : placed) {
-      if (at.x < place.x + width(other) && place.x < at.x + width(i)) {
-        at.y = std::max(at.y, place.y + kLineHeight);
-      }
+    const auto covers = [&](Point place, double its_width) {
+      return at.x < place.x + its_width && place.x < at.x + width(i) &&
+             std::abs(at.y - place.y) < kLineHeight;
+    };
+    while (std::ranges::any_of(placed, [&](auto& p) { return covers(p.second, width(p.first)); }) ||
+           std::ranges::any_of(ends, [&](Point end) { return covers(end, 0); })) {
+      ++at.y;
     }
     placed.emplace_back(i, at);
     const char* ink = plot.series[i].reference ? kInk : color(i);

@@ -142,8 +142,6 @@ Function find(void* library, const char* name) {
   return reinterpret_cast<Function>(address);
 }
 
-bool is_byte_string(const Field& field) { return field.lanes.bits == 8 && field.lanes.stride == 1; }
-
 }  // namespace
 
 VerilatedTwin::VerilatedTwin(const TwinSource& source, const std::vector<Field>& fields,
@@ -162,7 +160,7 @@ VerilatedTwin::VerilatedTwin(const TwinSource& source, const std::vector<Field>&
 }
 
 void VerilatedTwin::copy(std::size_t index, const Field& from) {
-  if (is_byte_string(from)) {
+  if (from.lanes.are_bytes()) {
     std::reverse_copy(from.data, from.data + from.size(), memory(index));
   } else if (from.lanes.count == 1) {
     std::copy_n(from.data, (from.width + 7) / 8, memory(index));
@@ -173,7 +171,7 @@ void VerilatedTwin::copy(std::size_t index, const Field& from) {
 }
 
 void VerilatedTwin::copy_back(std::size_t index, const Field& to) const {
-  if (is_byte_string(to)) {
+  if (to.lanes.are_bytes()) {
     std::reverse_copy(memory(index), memory(index) + to.size(), to.data);
   } else {
     std::copy_n(memory(index), (to.width + 7) / 8, to.data);
@@ -183,7 +181,7 @@ void VerilatedTwin::copy_back(std::size_t index, const Field& to) const {
 bool VerilatedTwin::equals(std::size_t index, const Field& field) const {
   const std::uint8_t* first = memory(index);
   const std::uint8_t* last = first + (field.width + 7) / 8;
-  if (is_byte_string(field))
+  if (field.lanes.are_bytes())
     return std::equal(field.data, field.data + field.size(), std::reverse_iterator(last));
   if (field.lanes.count == 1) return std::equal(first, last, field.data);
   return read(index) == field.read();

@@ -1,35 +1,28 @@
 """One core for each kind of ports, right and broken, as three simulators dump them."""
 
 import random
+import re
 import shlex
 
 import pytest
 
 from support import simulators
-from support.programs import result
+from support.programs import ROOT, result
 
 ROWS = 90
 RESET = [{0: 1, 5: 0}] * 3
 
-STREAM = """--reset rst --key in_key --in in_data --in-valid in_valid --in-ready in_ready
-    --out out_data --out-valid out_valid --out-ready out_ready"""
-BARE = "--key key --in state --out result --latency 4"
-COMMAND = """--reset ~reset_n --key key --key-valid delay(init,1) --key-256-if keylen
-    --decrypt-if ~encdec --in block_in --in-valid delay(start,2)
-    --out result --out-valid rise(result_valid)"""
-NARROW = """--reset rst --key din --key-valid key_we --in din --in-valid din_we
-    --out dout --out-valid dout_valid"""
-PACKET = """--mode gcm --reset rst --key key --key-valid key_load --iv iv --iv-valid iv_load
-    --frame frame --aad aad --aad-keep aad_mask --in text --in-keep text_mask
-    --out cipher --out-keep cipher_mask --tag tag --tag-valid tag_valid"""
+# The commands are the manual's own.
+MANUAL = (ROOT / "docs/checking.md").read_text().split("```console")[1].replace("\\\n", "")
+STREAM, BARE, COMMAND, CBC, PACKET = re.findall(r"^aesim check dump.vcd (.*)", MANUAL, re.M)[:5]
 # The flags; how many blocks and tags the stimulus has; the least latency; the bug's name.
 KINDS = {
     "stream": (STREAM, 30, 3, "rcon_unreduced"),
     "bare": (BARE, ROWS - 5, 4, "mix_columns_in_last_round"),
     "command": (COMMAND, 8, 4, "wrong_direction"),
-    "ecb": (NARROW, 8, 8, "words_reversed"),
-    "cbc": (NARROW + " --mode cbc --iv din --iv-valid iv_we", 8, 8, "iv_ignored"),
-    "ctr": (NARROW + " --mode ctr --iv din --iv-valid iv_we", 8, 8, "counter_off_by_one"),
+    "ecb": (CBC.split("--mode")[0], 8, 8, "words_reversed"),
+    "cbc": (CBC, 8, 8, "iv_ignored"),
+    "ctr": (CBC.replace("cbc", "ctr"), 8, 8, "counter_off_by_one"),
     "packet": (PACKET, 9 + 6, 1, "lengths_in_bytes"),
 }
 

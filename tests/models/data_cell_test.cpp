@@ -11,10 +11,6 @@ struct Timing {
   std::uint64_t latency, interval;
 };
 
-std::uint64_t spent(const Measurement& measured, Cause cause) {
-  return measured.by_cause[static_cast<std::size_t>(cause)];
-}
-
 Bytes row_of(ByteView state, int row) {
   return {state[row], state[4 + row], state[8 + row], state[12 + row]};
 }
@@ -77,7 +73,7 @@ TEST_CASE("data cells take the paper's cycles in both directions and CBC costs n
         CHECK(run(design, message, random.bytes(16), kind).outcome.latency() == latency);
         const Measurement five = run(design, message, random.bytes(80), kind).measured;
         CHECK(five.cycles == latency + 4 * interval);
-        CHECK(spent(five, Cause::cbc_dependency) == 0);
+        CHECK(five.spent_on(Cause::cbc_dependency) == 0);
       }
     }
   }
@@ -85,11 +81,11 @@ TEST_CASE("data cells take the paper's cycles in both directions and CBC costs n
 
 TEST_CASE("data cells lose twelve cycles a block to the APB and none to streams") {
   const Measurement stream = run("cell-std", {.key = kKey}, Bytes(1600)).measured;
-  CHECK(spent(stream, Cause::useful) == 6400);
-  CHECK(spent(stream, Cause::fill_drain) == 3);
+  CHECK(stream.spent_on(Cause::useful) == 6400);
+  CHECK(stream.spent_on(Cause::fill_drain) == 3);
   const Measurement apb = run("cell-std:bus=apb", {.key = kKey}, Bytes(1600)).measured;
-  CHECK(spent(apb, Cause::useful) == 6400);
-  CHECK(spent(apb, Cause::bus) == 1200 - 2);  // the first and last cycle lie outside the count
+  CHECK(apb.spent_on(Cause::useful) == 6400);
+  CHECK(apb.spent_on(Cause::bus) == 1200 - 2);  // the first and last cycle lie outside the count
   CHECK(apb.cycles == 7598);
 }
 

@@ -12,10 +12,6 @@ namespace {
 const std::vector<std::string> kBoth{"gcm-fpga", "gcm-asic"};
 const Message kZero{.mode = Mode::gcm, .key = Bytes(16, 0), .iv = Bytes(12, 0)};
 
-std::uint64_t spent(const Result& result, Cause cause) {
-  return result.measured.by_cause[static_cast<std::size_t>(cause)];
-}
-
 TEST_CASE("gcm takes its cycles from key to tag") {
   const EngineKind kind = GENERATE(EngineKind::native, EngineKind::systemc);
   const std::pair<std::string, std::uint64_t> latencies[] = {
@@ -31,19 +27,19 @@ TEST_CASE("gcm takes its cycles from key to tag") {
 
 TEST_CASE("gcm gives each cycle its cause") {
   const Result result = run("gcm-fpga", kZero, Bytes(99 * kBlockBytes));
-  CHECK(spent(result, Cause::key_setup) == 23);
-  CHECK(spent(result, Cause::h_powers) == 10);
-  CHECK(spent(result, Cause::useful) == 50);
-  CHECK(spent(result, Cause::fill_drain) == 3);
-  CHECK(spent(result, Cause::tag) == 4);
+  CHECK(result.measured.spent_on(Cause::key_setup) == 23);
+  CHECK(result.measured.spent_on(Cause::h_powers) == 10);
+  CHECK(result.measured.spent_on(Cause::useful) == 50);
+  CHECK(result.measured.spent_on(Cause::fill_drain) == 3);
+  CHECK(result.measured.spent_on(Cause::tag) == 4);
   CHECK(result.outcome.latency() == 90);
   CHECK(result.outcome.first_output == 36);
 
   Message long_iv = kZero;
   long_iv.iv = Bytes(16, 1);
-  CHECK(spent(run("gcm-fpga", long_iv, kPlain), Cause::key_setup) == 23 + 8 + 22);
+  CHECK(run("gcm-fpga", long_iv, kPlain).measured.spent_on(Cause::key_setup) == 23 + 8 + 22);
   long_iv.iv = Bytes(64, 1);
-  CHECK(spent(run("gcm-asic", long_iv, kPlain), Cause::key_setup) == 33 + 10 + 32);
+  CHECK(run("gcm-asic", long_iv, kPlain).measured.spent_on(Cause::key_setup) == 33 + 10 + 32);
 }
 
 TEST_CASE("gcm starts the next message as the tag leaves") {

@@ -7,8 +7,6 @@ import pytest
 from support.programs import BUILD, design_ids, run
 from support.rtl import MODELS
 
-CACHE = {"XDG_CACHE_HOME": str(BUILD.resolve() / "cache")}
-
 EVERY_TWIN = [*design_ids(), "cell-std:bus=apb"]
 OTHER_OPTIONS = [
     "cell-std:key=192",
@@ -31,7 +29,7 @@ LONG_RUN = 45_000
 
 
 def lockstep(design, ticks):
-    said = run("aesim-lockstep", design, ticks, env=CACHE).stdout
+    said = run("aesim-lockstep", design, ticks).stdout
     assert int(re.fullmatch(r"(\d+) ticks: all \d+ ports and registers agree\n", said)[1]) >= ticks
 
 
@@ -154,7 +152,7 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_caught_at_its_tick_and_register(fault, tmp_path):
     design, patch, tick, registers = FAULTS[fault]
-    said = run("aesim-lockstep", design, 1, patched(tmp_path, *patch), status=1, env=CACHE).stdout
+    said = run("aesim-lockstep", design, 1, patched(tmp_path, *patch), status=1).stdout
     assert set(re.findall(r"^(.*?): (\S+) is", said, re.M)) == {(tick, r) for r in registers}
 
 
@@ -164,12 +162,12 @@ def test_a_planted_fault_is_caught_at_its_tick_and_register(fault, tmp_path):
 )
 def test_a_twin_with_a_missing_or_wider_register_does_not_build(old, new, cause, tmp_path):
     copy = patched(tmp_path, "composite/aesim_gf_iterative.sv", old, new)
-    assert cause in run("aesim-lockstep", "gf-iterative", 1, copy, status=2, env=CACHE).stderr
+    assert cause in run("aesim-lockstep", "gf-iterative", 1, copy, status=2).stderr
 
 
 def test_a_missing_verilator_is_named(tmp_path):
     program = BUILD / "bin/aesim-lockstep"
-    done = run(program, "subpipe", 1, status=2, env={**CACHE, "PATH": str(tmp_path)})
+    done = run(program, "subpipe", 1, status=2, env={"PATH": str(tmp_path)})
     assert "cannot run 'verilator'" in done.stderr
 
 
