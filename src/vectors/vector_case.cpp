@@ -98,6 +98,7 @@ void run_messages(Engine& engine, std::span<const VectorCase* const> cases, Verd
     }
     driver->drain();
   } catch (const ProtocolError& error) {
+    if (verdicts.size() == cases.size()) verdicts.pop_back();  // it came after the last tag
     verdicts.emplace_back(error.what());
   }
 }
