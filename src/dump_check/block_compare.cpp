@@ -25,6 +25,8 @@ struct Word {
   std::vector<std::string> values;
   std::optional<std::uint64_t> block{};
   bool held_up = false;  // by the sink, perhaps
+  /// For the first word since the core was empty, the tick at which its valid rose.
+  std::optional<std::uint64_t> offered{};
 };
 
 struct Output : Port {
@@ -32,6 +34,8 @@ struct Output : Port {
   std::vector<Comparison> results{};  // of each data port
   Comparison timing{};                // of the valid
   std::deque<Word> expected{}, observed{};
+  std::optional<std::uint64_t> offered{};  // as in Word, until that word moves
+  bool flowing = false;                    // a word has moved since the core was empty
 };
 
 class BlockCompare {
@@ -75,9 +79,15 @@ class BlockCompare {
       observe();
       ++edge_.tick;
     }
-    settle_up();
+    verdict_.still_due = settle_up();
     controls.report(verdict_);
     for (const Output& output : outputs_) report(output);
+    const auto timed = [](const Output& output) { return output.timing.compared != 0; };
+    if (verdict_.delivered && std::ranges::none_of(outputs_, timed)) {
+      verdict_.unmet.emplace_back(
+          "the latency was not confirmed: back-pressure may have delayed every word. Either the "
+          "offset is too small, or the dump needs a word that meets no back-pressure");
+    }
   }
 
  private:
@@ -133,17 +143,31 @@ class BlockCompare {
     for (Output& output : outputs_) {
       if (output.ready != nullptr && !output.ready->high()) ++refusals_;
       if (!output.valid->known()) output.timing.mismatch({edge_, "0 or 1", "x"});
-      if (output.moves() && (cycle_end_ == nullptr || cycle_end_->high())) {
-        Word& word = output.observed.emplace_back(Word{edge_});
-        word.held_up = refusals_ != 0;
-        for (const Probe* probe : output.data) word.values.push_back(probe->to_hex());
-      }
+      if (cycle_end_ == nullptr || cycle_end_->high()) take_word(output);
       match(output);
       if (std::max(output.expected.size(), output.observed.size()) > kMostWaiting) give_up(output);
       waiting |= !output.expected.empty() || !output.observed.empty();
     }
-    if (!waiting) refusals_ = 0;
+    if (!waiting) note_empty();
     for (StepCompare& step : steps_) step.observe(edge_);
+  }
+
+  void take_word(Output& output) {
+    if (output.valid->high() && !output.flowing && !output.offered) output.offered = edge_.tick;
+    if (!output.moves()) return;
+    Word& word = output.observed.emplace_back(Word{edge_});
+    word.held_up = refusals_ != 0;
+    word.offered = std::exchange(output.offered, std::nullopt);
+    for (const Probe* probe : output.data) word.values.push_back(probe->to_hex());
+    output.flowing = true;
+  }
+
+  void note_empty() {
+    refusals_ = 0;
+    for (Output& output : outputs_) {
+      output.flowing = false;
+      if (!output.valid->high()) output.offered.reset();
+    }
   }
 
   void match(Output& output) {
@@ -156,10 +180,15 @@ class BlockCompare {
         output.results[i].mismatch(
             {observed.at, expected.values[i], observed.values[i], expected.block});
       }
-      if (!observed.held_up) ++output.timing.compared;
-      if (!observed.held_up && observed.at.tick != expected.at.tick) {
-        output.timing.mismatch({observed.at, "at tick " + std::to_string(expected.at.tick),
-                                "at tick " + std::to_string(observed.at.tick), expected.block});
+      // Back-pressure can make a word late, but never early. Being on time proves nothing for a
+      // word that it may have held, unless no other was in its way.
+      const std::uint64_t due = expected.at.tick;
+      const std::uint64_t came = observed.offered.value_or(observed.at.tick);
+      const bool wrong = came < due || (came > due && !observed.held_up);
+      if (wrong || !observed.held_up || observed.offered == due) ++output.timing.compared;
+      if (wrong) {
+        output.timing.mismatch({observed.at, "at tick " + std::to_string(due),
+                                "at tick " + std::to_string(came), expected.block});
       }
       if (expected.block) delivered_ = *expected.block + 1;
       ++verdict_.checked;
@@ -182,8 +211,8 @@ class BlockCompare {
   }
 
   /// At a reset or the end: a core that is ahead of the design is caught up with, and one that is
-  /// behind may keep only the words that are not yet due.
-  void settle_up() {
+  /// behind may keep only the words that are not yet due. Returns how many it keeps.
+  std::uint64_t settle_up() {
     const bool rst = std::exchange(*engine_.field("rst").data, 0) != 0;
     for (const Port& input : inputs_) *input.own.valid->data = 0;
     for (Output& output : outputs_) {
@@ -193,15 +222,18 @@ class BlockCompare {
       }
     }
     const std::uint64_t excused = refusals_ * engine_.design().ticks_per_cycle;
+    std::uint64_t kept = 0;
     for (Output& output : outputs_) {
-      std::erase_if(output.expected,
-                    [&](const Word& word) { return word.at.tick + excused >= edge_.tick; });
+      output.offered.reset();
+      kept += std::erase_if(output.expected,
+                            [&](const Word& word) { return word.at.tick + excused >= edge_.tick; });
       give_up(output);
     }
     for (StepCompare& step : steps_) step.settle_up(delivered_, edge_);
     *engine_.field("rst").data = rst ? 1 : 0;
     dropped_ = engine_.counters().blocks_in - engine_.counters().blocks_out;
-    refusals_ = 0;
+    note_empty();
+    return kept;
   }
 
   void report(const Output& output) {
@@ -211,7 +243,8 @@ class BlockCompare {
     if (output.timing.compared + output.timing.mismatches != 0) {
       verdict_.comparisons.push_back(output.timing);
     } else {
-      verdict_.not_compared.push_back({output.timing.signal, "no word came free of back-pressure"});
+      verdict_.not_compared.push_back(
+          {output.timing.signal, "back-pressure may have delayed each word"});
     }
   }
 

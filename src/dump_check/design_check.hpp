@@ -47,7 +47,9 @@ struct DesignVerdict {
   bool by_block = false;
   std::uint64_t checked = 0;  // ticks, or by block the words delivered
   std::uint64_t mismatches = 0;
-  bool delivered = false;               // whether any output was compared while it was valid
+  std::uint64_t still_due =
+      0;                   // by block: words that the design gave, and the dump ends too soon for
+  bool delivered = false;  // whether any output was compared while it was valid
   std::vector<Comparison> comparisons;  // those that differ first, from the earliest
   std::vector<NotCompared> not_compared;
   std::vector<std::string> unmet;  // what was asked for and could not be compared: a failure

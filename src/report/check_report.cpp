@@ -202,8 +202,17 @@ CheckReport check_report(const DesignVerdict& verdict, const VcdReader& reader) 
     by_reason[why].push_back(signal);
     report.cases.push_back({reader.name(), signal, Result::skipped, why});
   }
-  for (const auto& [why, signals] : by_reason) {
+  for (auto& [why, signals] : by_reason) {
+    if (const std::size_t count = signals.size(); count > 2 * kMostListed) {
+      signals.resize(kMostListed);
+      signals.push_back(fmt::format("and {} more", count - kMostListed));
+    }
     report.text += wrap("not compared (" + why + "): " + join(signals, ", "));
+  }
+
+  if (verdict.still_due != 0) {
+    report.text +=
+        "not compared (still due when the dump ends): " + counted(verdict.still_due, "word") + "\n";
   }
 
   std::vector<std::string> unmet = verdict.unmet;
@@ -224,6 +233,7 @@ CheckReport check_report(const DesignVerdict& verdict, const VcdReader& reader) 
                  {"findings", findings},
                  {"compared", compared},
                  {"not_compared", not_compared},
+                 {"still_due", verdict.still_due},
                  {"unmet", unmet}};
   conclude(report, reader, verdict.early_end,
            fmt::format("{} of {}{} against {}, {}",

@@ -39,6 +39,18 @@ def test_every_design_matches_its_own_dump(tmp_path):
             result(*check, *write_map(tmp_path, late), status=1)
 
 
+@pytest.mark.parametrize("design", [*design_ids(), "gcm-fpga:lanes=4,overlap=on"])
+def test_back_pressure_hides_no_wrong_latency(design, tmp_path):
+    for seed, stall in (1, 0.15), (2, 0.15), (3, 0.6):
+        traffic = ("--packets", 100, "--blocks", 60, "--stall", stall, "--seed", seed)
+        dump = tmp_path / "stalls.vcd"
+        run("aesim", "trace", design, *traffic, "--engine", "native", "--vcd", dump)
+        check = ("aesim", "check", dump, "--design", design, "--latency-offset")
+        run(*check, 0)
+        for offset in -20, -1, 1, 100:
+            run(*check, offset, status=1)
+
+
 @pytest.mark.sanitize
 @pytest.mark.parametrize("engine", ["native", "systemc"])
 def test_a_flipped_bit_is_reported_where_it_was_flipped_and_nowhere_else(tmp_path, engine):
