@@ -180,8 +180,9 @@ Table sweep_table(const std::vector<Sweep>& sweeps) {
                                              {"device", "clock quoted for"}});
   table.title = "Sustained Gbit/s against message size, with messages back to back";
   table.notes = {
-      "50% and 90%: the smallest message of whole blocks that sustains that share of the "
-      "peak; \"-\" if none up to 32 KiB does."};
+      "Each rate is that of a run of --blocks blocks or one message, filling included. 50% and "
+      "90%: the smallest message of whole blocks that sustains that share of the peak in the "
+      "steady state; \"-\" if none up to 32 KiB does."};
   return table;
 }
 
@@ -189,7 +190,7 @@ Table line_rate_table(const std::vector<LineRateRow>& rows, double line_gbps) {
   Table table{{{"design", "design"},
                {"frame_bytes", "frame\nbytes"},
                {"work", "work"},
-               {"cycles_per_frame", "cycles\na frame", 1},
+               {"cycles_per_frame", "cycles\na frame", 2},
                {"needed_packets_per_second", "needed\npackets/s", 0},
                {"packets_per_second", "reached\npackets/s", 0},
                {"result", "result"},
@@ -207,7 +208,9 @@ Table line_rate_table(const std::vector<LineRateRow>& rows, double line_gbps) {
                           {"cycles_per_frame", row.cycles_per_frame},
                           {"needed_packets_per_second", row.needed},
                           {"packets_per_second", row.reached()},
-                          {"result", row.keeps_up() ? "pass" : "fail"},
+                          {"result", row.keeps_up()  ? "pass"
+                                     : row.too_close ? "too close"
+                                                     : "fail"},
                           {"verified", !row.mismatch}});
   }
   table.title = fmt::format("A {:g} Gbit/s MACsec port, in one direction", line_gbps);

@@ -1,5 +1,7 @@
 #include "traffic/benchmark.hpp"
 
+#include <algorithm>
+
 #include "judge/checked_driver.hpp"
 
 namespace aesim {
@@ -53,6 +55,16 @@ TrafficRun run_traffic(const DesignInfo& design, EngineKind engine_kind, const T
   run.measured = testbench.measurement();
   if (!driver.verified()) run.mismatch = driver.mismatch().value_or("some output never came");
   return run;
+}
+
+TrafficRun run_steadily(const DesignInfo& design, EngineKind engine, Traffic traffic,
+                        std::uint64_t bytes) {
+  const std::uint64_t blocks = (bytes + kBlockBytes - 1) / kBlockBytes;
+  const std::uint64_t period = std::max<std::uint64_t>(traffic.rekey_every, 1);
+  const std::uint64_t periods = std::max<std::uint64_t>(traffic.blocks / blocks / period, 1);
+  traffic.lengths = {bytes};
+  traffic.blocks = (periods * period + 1) * blocks;
+  return run_traffic(design, engine, traffic);
 }
 
 Timing measure_timing(const DesignInfo& design, EngineKind engine, Mode mode, bool decrypt) {

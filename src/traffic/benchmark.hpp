@@ -37,6 +37,11 @@ struct TrafficRun {
 
 TrafficRun run_traffic(const DesignInfo& design, EngineKind engine, const Traffic& traffic);
 
+/// Messages of that size, for as long as `traffic.blocks` and at least two, so that the run's
+/// cycles_per_message is a steady state with a whole number of key changes.
+TrafficRun run_steadily(const DesignInfo& design, EngineKind engine, Traffic traffic,
+                        std::uint64_t bytes);
+
 /// The interval is what this many more blocks add to as many. It is a multiple of any lane count.
 inline constexpr std::uint64_t kIntervalBlocks = 48;
 

@@ -1,6 +1,7 @@
 #include "traffic/line_rate.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace aesim {
 
@@ -12,21 +13,26 @@ LineRateRow line_rate(const DesignInfo& design, EngineKind engine, Traffic traff
   const bool aes_only = std::ranges::count(design.modes, Mode::gcm) == 0;
   const std::uint64_t text = frame_bytes - kFrameBytesNotEncrypted;
   traffic.mode = aes_only ? Mode::ctr : Mode::gcm;
-  traffic.aad_bytes = 12 + 16;                               // the addresses and the SecTAG
-  traffic.lengths = {aes_only ? text + kBlockBytes : text};  // one block more for E(J0)
-  // The steady state lies between the first frame's end and the last one's. It must hold a whole
-  // number of key changes.
-  const std::uint64_t frame_blocks = (traffic.lengths.front() + kBlockBytes - 1) / kBlockBytes;
-  const std::uint64_t period = std::max<std::uint64_t>(traffic.rekey_every, 1);
-  const std::uint64_t periods = std::max<std::uint64_t>(traffic.blocks / frame_blocks / period, 1);
-  traffic.blocks = (periods * period + 1) * frame_blocks;
-  const TrafficRun run = run_traffic(design, engine, traffic);
-  return {design,
-          frame_bytes,
-          aes_only,
-          run.cycles_per_message,
-          frames_per_second(line_gbps, frame_bytes),
-          run.mismatch};
+  traffic.aad_bytes = 12 + 16;                                       // the addresses and the SecTAG
+  const std::uint64_t bytes = aes_only ? text + kBlockBytes : text;  // one block more for E(J0)
+
+  // Under random stalls a run is only a sample, so it grows until chance cannot turn the verdict.
+  constexpr double kEnoughCycles = 500'000;
+  const double stalled = 1 - std::pow(1 - traffic.stall, 2);  // by a gap, or by back-pressure
+  for (;;) {
+    const TrafficRun run = run_steadily(design, engine, traffic, bytes);
+    LineRateRow row{design,
+                    frame_bytes,
+                    aes_only,
+                    run.cycles_per_message,
+                    frames_per_second(line_gbps, frame_bytes),
+                    run.mismatch};
+    const double cycles = run.cycles_per_message * static_cast<double>(run.size.messages - 1);
+    const double deviation = std::sqrt(stalled / cycles);  // at most, as a share of the cycles
+    row.too_close = !run.mismatch && std::abs(std::log(row.reached() / row.needed)) < 4 * deviation;
+    if (!row.too_close || cycles >= kEnoughCycles) return row;
+    traffic.blocks = 4 * run.size.blocks;
+  }
 }
 
 }  // namespace aesim

@@ -26,9 +26,10 @@ struct LineRateRow {
   double cycles_per_frame = 0;  // in the steady state
   double needed = 0;            // frames a second
   std::optional<std::string> mismatch;
+  bool too_close = false;  // to call, under random stalls
 
   double reached() const { return design.clock_mhz * 1e6 / cycles_per_frame; }
-  bool keeps_up() const { return !mismatch && reached() >= needed; }
+  bool keeps_up() const { return !mismatch && !too_close && reached() >= needed; }
 };
 
 /// The traffic gives the direction, key changes, stalls and seed.

@@ -1,6 +1,6 @@
 #include "traffic/sweep.hpp"
 
-#include <algorithm>
+#include <cmath>
 
 namespace aesim {
 namespace {
@@ -13,26 +13,27 @@ BenchRow with_size(BenchRow row, EngineKind engine, std::uint64_t bytes) {
   return row;
 }
 
-std::optional<std::uint64_t> smallest_for(double share, const std::vector<BenchRow>& points,
-                                          EngineKind engine) {
-  const auto reaches = [&](const BenchRow& row) { return row.share_of_peak() >= share - 1e-12; };
-  const auto first = std::ranges::find_if(points, reaches);
-  if (first == points.end()) return std::nullopt;
+std::optional<std::uint64_t> smallest_for(double share, const BenchRow& row, EngineKind engine) {
   const auto enough = [&](std::uint64_t blocks) {
-    const BenchRow row = with_size(*first, engine, blocks * kBlockBytes);
-    if (row.run.mismatch) throw ProtocolError(row.design.name + ": " + *row.run.mismatch);
-    return reaches(row);
+    const TrafficRun run = run_steadily(row.design, engine, row.traffic, blocks * kBlockBytes);
+    if (run.mismatch) throw ProtocolError(row.design.name + ": " + *run.mismatch);
+    return static_cast<double>(blocks) * row.best.interval >= share * run.cycles_per_message - 1e-9;
   };
-  std::uint64_t high = first->traffic.lengths.front() / kBlockBytes;
-  const std::uint64_t too_few = high / 2;
-  for (std::uint64_t low = too_few; high - low > 1;) {
-    const std::uint64_t middle = (low + high) / 2;
-    (enough(middle) ? high : low) = middle;
+  // With several lanes the rate is a sawtooth, and only the best of a word's sizes keeps rising.
+  const auto lanes = static_cast<std::uint64_t>(std::ceil(1 / row.best.interval));
+  const auto enough_up_to = [&](std::uint64_t most) {
+    for (std::uint64_t blocks = most; blocks != 0 && blocks + lanes > most; --blocks) {
+      if (enough(blocks)) return true;
+    }
+    return false;
+  };
+  std::uint64_t high = 1;
+  for (; !enough_up_to(high); high *= 2) {
+    if (high * kBlockBytes == kLargestMessage) return std::nullopt;
   }
-  // With several lanes the rate is a sawtooth, so a slightly smaller message may do as well.
-  const auto lanes = static_cast<std::uint64_t>(1 / first->best.interval);
-  for (std::uint64_t blocks = high - 1; blocks > too_few && blocks + lanes >= high; --blocks) {
-    if (enough(blocks)) high = blocks;
+  for (std::uint64_t low = high / 2; high - low > 1;) {
+    const std::uint64_t middle = (low + high) / 2;
+    (enough_up_to(middle) ? high : low) = middle;
   }
   return high * kBlockBytes;
 }
@@ -45,8 +46,8 @@ Sweep sweep(const DesignInfo& design, EngineKind engine, Traffic traffic) {
   for (std::uint64_t bytes = 2 * kBlockBytes; bytes <= kLargestMessage; bytes *= 2) {
     result.points.push_back(with_size(result.points.front(), engine, bytes));
   }
-  result.bytes_for_50_percent = smallest_for(0.5, result.points, engine);
-  result.bytes_for_90_percent = smallest_for(0.9, result.points, engine);
+  result.bytes_for_50_percent = smallest_for(0.5, result.points.front(), engine);
+  result.bytes_for_90_percent = smallest_for(0.9, result.points.front(), engine);
   return result;
 }
 

@@ -70,8 +70,8 @@ std::string Traffic::in_words() const {
   }
   if (decrypt) words += ", decrypted";
   if (aad_bytes != 0) words += fmt::format(", {} bytes of AAD in GCM", aad_bytes);
-  if (rekey_every != 0) words += fmt::format(", a new key every {}", rekey_every);
-  if (stall != 0) words += fmt::format(", a chance of {:g} of stalls", stall);
+  if (rekey_every != 0) words += fmt::format(", a new key after every {}", rekey_every);
+  if (stall != 0) words += fmt::format(", with stalls at a chance of {:g}", stall);
   return words;
 }
 

@@ -124,6 +124,25 @@ def test_the_sweep_finds_where_gcm_reaches_half_and_nine_tenths():
     assert rows[0]["bytes_for_90_percent"] == smallest(0.9)
 
 
+def test_the_sweep_finds_the_first_tooth_of_a_sawtooth():
+    row = bench("gcm-fpga:lanes=8,overlap=on", "--sweep", *NATIVE)[0]
+    for percent in 50, 90:
+        blocks = next(n for n in range(1, 2048) if 100 * n / 8 >= percent * (2 + n // 8))
+        assert row[f"bytes_for_{percent}_percent"] == 16 * blocks
+
+
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_line_rate_passes_nothing_by_the_luck_of_its_stalls(seed):
+    def verdict(frame, stall, gbps=100):
+        traffic = ("--packets", frame, "--stall", stall, "--seed", seed, "--blocks", 16, *NATIVE)
+        return bench("gcm-fpga:lanes=4,overlap=on", "--line-rate", gbps, *traffic)[0]["result"]
+
+    assert verdict(9000, 0.07) == "fail"  # by 1.3%
+    assert verdict(9000, 0.03) == "pass"
+    if seed == 1:  # without stalls, 143 cycles a frame would just do
+        assert verdict(9000, 1e-6, 223.314e-3 / 143 * 8 * 9052) == "too close"
+
+
 def test_line_rate_says_who_keeps_up():
     rows = bench("gcm-fpga", "subpipe", "--line-rate", 100, *NATIVE)
     at = {(row["design"], row["frame_bytes"]): row for row in rows}
