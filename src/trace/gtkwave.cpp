@@ -69,7 +69,7 @@ std::string save_file(const Engine& engine, const VcdWriter::Filter& filter,
   // With both paths, GTKWave finds the dump after the pair has moved.
   const std::string dump = fs::absolute(vcd).string();
   if (dump.find_first_of("\"\r\n") == std::string::npos) {
-    text = fmt::format("[dumpfile] \"{}\"\n[savefile] \"{}\"\n", dump, save_file_path(dump));
+    text += fmt::format("[dumpfile] \"{}\"\n[savefile] \"{}\"\n", dump, save_file_path(dump));
   }
   // The zoom, which is minus the logarithm of a time, makes a tick wide enough for a few digits.
   const double tick_ps = 1e6 / engine.design().clock_mhz / engine.design().ticks_per_cycle;

@@ -217,7 +217,7 @@ std::string Tracker::waited_for(const BlockRecord& block, Cause cause, const Tra
     case Cause::h_powers:
       return "the powers of H";
     case Cause::tag:
-      return "the last message's tag";
+      return "the last message's length block or tag";
     case Cause::cbc_dependency:
       return "the ciphertext of " + previous;
     case Cause::bus:

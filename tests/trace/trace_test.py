@@ -275,7 +275,7 @@ def test_bad_usage_is_refused_and_writes_nothing(arguments, cause, tmp_path):
 def test_a_save_file_of_the_users_own_is_kept(tmp_path):
     for design in ("gf-iterative", "subpipe"):
         run("aesim", "trace", design, "--vcd", "a.vcd", cwd=tmp_path)
-    assert "round10" in (tmp_path / "a.gtkw").read_text()
+    assert "round10.subword" in (tmp_path / "a.gtkw").read_text()
     (tmp_path / "a.gtkw").write_text("mine")
     assert "is kept" in run("aesim", "trace", "subpipe", "--vcd", "a.vcd", cwd=tmp_path).stderr
     assert (tmp_path / "a.gtkw").read_text() == "mine"
