@@ -12,6 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
+ROUNDS = 5  # the contenders take turns, as a shared machine's speed drifts
+
 
 def measure(*command: str) -> tuple[float, float]:
     """Seconds, and the most megabytes held."""
@@ -22,6 +24,7 @@ def measure(*command: str) -> tuple[float, float]:
 
 def twin_blocks_per_second() -> float:
     command = ["aesim-speed", "subpipe", "--rtl", "--no-vcd", "--engine", "native"]
+    command += ["--seconds", "0.1"]
     rows = json.loads(subprocess.check_output([*command, "--format", "json"]))
     return float(next(row for row in rows if row["engine"] == "verilator")["blocks_per_second"])
 
@@ -34,17 +37,23 @@ def time_run() -> None:
                 for _ in range(megabytes):
                     file.write(os.urandom(1 << 20))
             files = ("--in-file", str(source), "--out-file", os.devnull)
-            runs = [
-                measure("aesim", "run", "subpipe", "--key", "00" * 16, *files) for _ in range(3)
-            ]
-            seconds, memory = statistics.median_low(runs)
-            ratio = (megabytes << 16) / seconds / twin_blocks_per_second()
+            runs = []
+            for _ in range(ROUNDS):
+                seconds, memory = measure("aesim", "run", "subpipe", "--key", "00" * 16, *files)
+                runs.append(
+                    ((megabytes << 16) / seconds / twin_blocks_per_second(), seconds, memory)
+                )
+            ratio, seconds, memory = statistics.median_low(runs)
             print(f"run, {megabytes} MB: {seconds:.2f} s, {memory:.0f} MB, {ratio:.1f} x Verilator")
 
 
 def time_verify(vectors: str) -> None:
-    one, two = (measure("aesim", "verify", vectors, "--jobs", jobs)[0] for jobs in "12")
-    print(f"verify: {one:.1f} s on one thread, {two:.1f} s on two: {one / two:.2f} x")
+    runs = []
+    for _ in range(3):
+        one, two = (measure("aesim", "verify", vectors, "--jobs", jobs)[0] for jobs in "12")
+        runs.append((one / two, one, two))
+    ratio, one, two = statistics.median_low(runs)
+    print(f"verify: {one:.1f} s on one thread, {two:.1f} s on two: {ratio:.2f} x")
 
 
 if __name__ == "__main__":

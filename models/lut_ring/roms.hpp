@@ -5,7 +5,6 @@
 
 namespace aesim::lut_ring {
 
-inline constexpr int kRomBits = 256 * 8;
 /// An M4K has two read ports.
 inline constexpr int kRomsPerM4k = 2;
 

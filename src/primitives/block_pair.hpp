@@ -80,16 +80,10 @@ AESIM_VAES inline BlockPair sub_bytes(Vaes, const BlockPair& b) {
       _mm256_aesenclast_epi128(x86::vector(x86::shuffle(b, x86::kInvShiftRows)), __m256i{}));
 }
 
-AESIM_AESNI inline BlockPair mix_columns(Aesni, const BlockPair& b) {
-  const BlockPair next =
-      x86::shuffle(b, Block::ByteVector{1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12});
-  const BlockPair sums = b ^ next;
-  const __m256i s = x86::vector(sums);
-  const __m256i doubled =
-      _mm256_add_epi8(s, s) ^ (_mm256_cmpgt_epi8(__m256i{}, s) & _mm256_set1_epi8(0x1b));
-  return x86::pair(doubled) ^ next ^
-         x86::shuffle(sums,
-                      Block::ByteVector{2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13});
+AESIM_AESNI inline BlockPair mix_columns(Aesni isa, const BlockPair& b) {
+  const Block second = x86::block(_mm256_extracti128_si256(x86::vector(b), 1));
+  return x86::pair(_mm256_set_m128i(x86::vector(mix_columns(isa, second)),
+                                    x86::vector(mix_columns(isa, b.half(0)))));
 }
 
 /// Only the second of a pair can be the last round.

@@ -30,12 +30,6 @@ constexpr Byte norm(Byte hl) {
   return multiply(kLambda, square(h)) ^ multiply(h, l) ^ square(l);
 }
 
-/// The two multiplies that finish an inversion: h*d in the high nibble, (h + l)*d in the low.
-constexpr Byte scale_conjugate(Byte hl, Byte d) {
-  const Byte h = hl >> 4;
-  return static_cast<Byte>(multiply(h, d) << 4 | multiply(h ^ (hl & 15), d));
-}
-
 constexpr Byte multiply_composite(Byte a, Byte b) {
   const Byte hh = multiply(a >> 4, b >> 4);
   const Byte h = hh ^ multiply(a >> 4, b & 15) ^ multiply(a & 15, b >> 4);

@@ -85,17 +85,24 @@ std::vector<Task> plan(const std::vector<VectorFile>& files,
 
 void run_tasks(std::vector<Task>& tasks, EngineKind kind, std::size_t jobs,
                const ShowProgress& show) {
+  // The longest first, so that no thread is left alone with a Monte Carlo test at the end.
+  std::vector<Task*> order;
+  std::uint64_t total = 0;
+  for (Task& task : tasks) total += order.emplace_back(&task)->blocks;
+  std::ranges::stable_sort(order, std::greater{}, &Task::blocks);
   std::atomic<std::size_t> next = 0;
+  std::atomic<std::uint64_t> done = 0;
   const auto work = [&](bool reports) {
     for (std::size_t i = next++; i < tasks.size(); i = next++) {
+      Task& task = *order[i];
       // A new instance for each task, so that no result depends on which thread ran what before.
-      const auto engine = make_engine(kind, *tasks[i].design);
-      const Verdicts verdicts = run_cases(*engine, tasks[i].cases);
+      const auto engine = make_engine(kind, *task.design);
+      const Verdicts verdicts = run_cases(*engine, task.cases);
       for (std::size_t n = 0; n < verdicts.size(); ++n) {
-        if (const auto& wrong = verdicts[n])
-          tasks[i].failures.push_back({tasks[i].cases[n], *wrong});
+        if (const auto& wrong = verdicts[n]) task.failures.push_back({task.cases[n], *wrong});
       }
-      if (reports) show(i, tasks.size());
+      done += task.blocks;
+      if (reports) show(done, total);
     }
   };
   std::vector<std::future<void>> others;
