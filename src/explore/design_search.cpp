@@ -78,7 +78,7 @@ Findings search_designs(const Yosys& yosys, EngineKind engine, const std::vector
   found.table = {{{"design", "design"},
                   {"mode", "mode"},
                   {"luts", "LUTs"},
-                  {"flip_flops", "flip-\nflops"},
+                  {"flip_flops", "flip-flops"},
                   {"fmax_mhz", "Fmax\nMHz", 0},
                   {"latency_ns", "latency\nns", 1},
                   {"sustained_gbps", "sustained\nGbit/s", 2},
@@ -94,8 +94,12 @@ Findings search_designs(const Yosys& yosys, EngineKind engine, const std::vector
     const auto beats_it = [&](const Candidate& other) { return other.beats(candidate); };
     const bool pareto = !run.mismatch() && std::ranges::none_of(candidates, beats_it);
     if (pareto) front.push_back(candidate);
-    found.plot->series.push_back({run.design.name, {candidate.point()}});
-    if (!candidate.is_fast_enough(needs) || !candidate.is_small_enough(needs)) continue;
+    const char* miss = !candidate.is_fast_enough(needs)    ? " (too slow)"
+                       : !candidate.is_small_enough(needs) ? " (too large)"
+                                                           : nullptr;
+    found.plot->series.push_back(
+        {run.design.name + (miss != nullptr ? miss : ""), {candidate.point()}});
+    if (miss != nullptr) continue;
     found.table.rows.push_back(
         with_estimate({{"design", run.design.name},
                        {"key_bits", run.design.key_bits},

@@ -24,7 +24,7 @@ Findings search_karatsuba_depths(const Yosys& yosys) {
       {{"depth", "depth"},
        {"luts", "LUTs"},
        {"saving_percent", "saving\n%", 1},
-       {"flip_flops", "flip-\nflops"},
+       {"flip_flops", "flip-flops"},
        {"fmax_mhz", "Fmax\nMHz", 0}},
       {},
       estimates_title("The three-stage GF(2^128) multiplier; depth 0 is schoolbook", yosys)};
@@ -40,10 +40,8 @@ Findings search_karatsuba_depths(const Yosys& yosys) {
   }
   table.notes = {
       fmt::format("Depth {} has the fewest LUTs here, and saves {:.1f}%.", best, saving(best)),
-      fmt::format(
-          "Quoted from Lin and Chuang: depth {} is the best, and saves 50.7%. Here it saves "
-          "{:.1f}%.",
-          kPapersDepth, saving(kPapersDepth))};
+      fmt::format("Quoted from Lin and Chuang: depth {} is the best, and saves 50.7%.",
+                  kPapersDepth)};
   return {table, plot};
 }
 

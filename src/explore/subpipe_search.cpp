@@ -84,7 +84,8 @@ std::vector<std::string> verdict_on_cuts(const std::vector<Cuts>& points) {
         points, {}, [&](const Cuts& point) { return std::pair(point.mhz < paper.mhz, point.k); });
     if (simplest.k < paper.k) {
       notes.push_back(fmt::format(
-          "Why: k = {} ({}) already reaches that clock, as no cut splits the slowest path ({}). "
+          "Why: k = {} ({}) already has as fast a clock as the paper's choice, as no cut splits "
+          "the slowest path ({}). "
           "The other cuts shorten paths that are slow only once their wires are routed.",
           simplest.k, simplest.name(), paper.round.path));
     }
@@ -92,12 +93,12 @@ std::vector<std::string> verdict_on_cuts(const std::vector<Cuts>& points) {
   std::vector<std::string> close;
   for (const Cuts& point : points) {
     // H goes with the square of the clock.
-    if (point.mhz != best.mhz && point.h() >= (1 - kTie) * (1 - kTie) * best.h()) {
+    if (&point != &best && point.h() >= (1 - kTie) * (1 - kTie) * best.h()) {
       close.push_back("cuts=" + point.name());
     }
   }
   if (!close.empty()) {
-    notes.push_back(fmt::format("With a clock error of {:.0f}%, these could win too: {}.",
+    notes.push_back(fmt::format("Within what a clock error of {:.0f}% would do to H: {}.",
                                 100 * kTie, join(close, ", ")));
   }
   return notes;
@@ -124,7 +125,7 @@ Findings search_cuts(const Yosys& yosys, EngineKind engine, int key_bits) {
                   {"design", "design"},
                   {"k", "k"},
                   {"luts", "LUTs"},
-                  {"flip_flops", "flip-\nflops"},
+                  {"flip_flops", "flip-flops"},
                   {"slices", "A\nslices"},
                   {"fmax_mhz", "Fmax\nMHz", 0},
                   {"clock_mhz", "F\nMHz", 0},
@@ -137,7 +138,9 @@ Findings search_cuts(const Yosys& yosys, EngineKind engine, int key_bits) {
                  estimates_title(fmt::format("Algorithm 1 for AES-{}", key_bits), yosys),
                  verdict_on_cuts(points)};
   found.table.notes.push_back(fmt::format(
-      "H = (T / A) / L, in Mbit/s a slice and ns. Area is that of one round with its key step. "
+      "k counts the cuts. H = (T / A) / L, in Mbit/s a slice and ns. A and Fmax are those of one "
+      "round with its key step; a whole core is slower if its first key XOR shares a cycle with an "
+      "S-box, which input_reg=on avoids. "
       "Clock rates within {:.0f}% are ties, and F is the highest of them. Cycles are simulated.",
       100 * kTie));
   found.plot = {fmt::format("AES-{}: the cuts of a round (estimates; top left is best)", key_bits),
@@ -170,7 +173,7 @@ Findings compare_key_schedules(const Yosys& yosys) {
   Table table{{{"key_schedule", "key schedule"},
                {"stages", "stages"},
                {"luts", "LUTs"},
-               {"flip_flops", "flip-\nflops"},
+               {"flip_flops", "flip-flops"},
                {"fmax_mhz", "Fmax\nMHz", 0},
                {"critical_path", "slowest path"}},
               {},

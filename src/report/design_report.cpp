@@ -72,7 +72,8 @@ std::string summary_text(const DesignInfo& design, const Timing& timing) {
   text += wrap(fmt::format("{} cycles for a lone block (simulated): {}", timing.lone.cycles,
                            join(parts, " + ")),
                "latency     ");
-  text += fmt::format("interval    {:g} cycles a block (simulated)\n", timing.interval);
+  text += fmt::format("interval    {:g} cycle{} a block (simulated)\n", timing.interval,
+                      timing.interval == 1 ? "" : "s");
   if (timing.lone.key_setup_cycles != 0) {
     text += fmt::format("key set-up  {} cycles before that\n", timing.lone.key_setup_cycles);
   }

@@ -111,7 +111,7 @@ std::string VcdReader::first_command() {
       if (word == command) return command;
     }
   }
-  tokens_.fail("this is not a VCD; fst2vcd converts an FST, and zcat unpacks a .gz");
+  throw Error(name() + ":1: this is not a VCD; fst2vcd converts an FST, and zcat unpacks a .gz");
 }
 
 void VcdReader::read_header() {

@@ -80,7 +80,7 @@ def test_the_karatsuba_depth_with_the_fewest_luts_is_best(mock):
     points = mock.points("karatsuba")
     assert [point["depth"] for point in points] == list(range(8))
     assert [(p["depth"], p["saving_percent"]) for p in points if p["best"]] == [(3, 50)]
-    assert "saves 50.7%. Here it saves 37.5%" in mock.text("karatsuba")
+    assert "Depth 3 has the fewest LUTs here, and saves 50.0%. Quoted" in mock.text("karatsuba")
 
 
 def test_designs_run_at_their_own_fmax_and_the_front_leaves_out_the_beaten(mock):
