@@ -65,6 +65,13 @@ TwinSource twin_source(const DesignInfo& design) {
   return twin;
 }
 
+std::string parameter_list(const std::map<std::string, std::string>& parameters) {
+  std::vector<std::string> each;
+  each.reserve(parameters.size());
+  for (const auto& [name, value] : parameters) each.push_back(fmt::format(".{}({})", name, value));
+  return join(each, ", ");
+}
+
 std::string read_source(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw Error("cannot read " + path.string());

@@ -28,6 +28,9 @@ std::vector<std::filesystem::path> rtl_files(const std::string& family);
 /// Throws Error if the design has an option that its twin does not know.
 TwinSource twin_source(const DesignInfo& design);
 
+/// As an instance takes them: ".KEY_BITS(128), .LANES(2)".
+std::string parameter_list(const std::map<std::string, std::string>& parameters);
+
 /// A whole file. Throws Error.
 std::string read_source(const std::filesystem::path& path);
 

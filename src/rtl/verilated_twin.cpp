@@ -28,11 +28,7 @@ Command operator+(Command command, const Command& more) {
 /// A module around the twin whose port s<i> is field i. Registers are reached by their paths, so
 /// nothing need be public, and a wrong width is a warning that stops Verilator.
 std::string wrapper(const TwinSource& source, const std::vector<Field>& fields) {
-  std::vector<std::string> parameters, ports{"input wire clk"}, connections{".clk(clk)"};
-  parameters.reserve(source.parameters.size());
-  for (const auto& [name, value] : source.parameters) {
-    parameters.push_back(fmt::format(".{}({})", name, value));
-  }
+  std::vector<std::string> ports{"input wire clk"}, connections{".clk(clk)"};
   std::string probes;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const Field& field = fields[i];
@@ -45,7 +41,7 @@ std::string wrapper(const TwinSource& source, const std::vector<Field>& fields) 
     }
   }
   return fmt::format("module wrapper(\n  {});\n  {} #({}) twin(\n    {});\n{}endmodule\n",
-                     join(ports, ",\n  "), source.top, join(parameters, ", "),
+                     join(ports, ",\n  "), source.top, parameter_list(source.parameters),
                      join(connections, ",\n    "), probes);
 }
 

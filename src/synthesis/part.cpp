@@ -53,11 +53,7 @@ Files sources_of(const Part& part) {
 }
 
 std::string harness_of(const Part& part) {
-  std::vector<std::string> ports{"input wire clk"}, parameters, connections;
-  parameters.reserve(part.parameters.size());
-  for (const auto& [name, value] : part.parameters) {
-    parameters.push_back(fmt::format(".{}({})", name, value));
-  }
+  std::vector<std::string> ports{"input wire clk"}, connections;
   if (part.clocked) connections.emplace_back(".clk(clk)");
   std::string flip_flops;
   for (const auto& [name, width] : part.inputs) {
@@ -72,7 +68,7 @@ std::string harness_of(const Part& part) {
     connections.push_back(fmt::format(".{0}({0})", name));
   }
   return fmt::format("module harness(\n  {});\n{}  {} #({}) part(\n    {});\nendmodule\n",
-                     join(ports, ",\n  "), flip_flops, part.top, join(parameters, ", "),
+                     join(ports, ",\n  "), flip_flops, part.top, parameter_list(part.parameters),
                      join(connections, ",\n    "));
 }
 
